@@ -1,0 +1,1 @@
+"""Builds, inspects and judges Foreword models."""

@@ -1,0 +1,1 @@
+"""Offline next-word prediction for prose."""
