@@ -1,0 +1,62 @@
+// Makes dist/foreword-PLATFORM.vsix. `npm run package` runs this from the repository's root.
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import process from "node:process";
+import { createVSIX } from "@vscode/vsce";
+import { build } from "esbuild";
+import { freezeServer } from "./freeze.mjs";
+
+const STAGE = join("build", "extension");
+const TARGET = `${process.platform}-${process.arch}`;
+const COPIED = [
+  "vscode-extension/package.json",
+  "vscode-extension/README.md",
+  "vscode-extension/icon.png",
+  "server/foreword/data/CREDITS.md",
+];
+
+/** Returns the folders of the npm packages that went into the bundle. */
+async function bundleClient() {
+  const { metafile } = await build({
+    entryPoints: ["vscode-extension/src/extension.ts"],
+    outfile: join(STAGE, "extension.js"),
+    bundle: true,
+    external: ["vscode"],
+    platform: "node",
+    target: "node20",
+    metafile: true,
+  });
+  const inputs = Object.keys(metafile.inputs);
+  return new Set(inputs.flatMap((path) => path.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+}
+
+function writeLicences(packages) {
+  const sections = [
+    readFileSync("LICENSE", "utf8"),
+    "The bundled English model is under CC BY-SA 4.0; CREDITS.md names its sources.\n" +
+      "The licences of the server's libraries are in server/_internal/*.dist-info.\n",
+    ...[...packages].map((folder) => {
+      const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+      return `${basename(folder)}\n\n${readFileSync(join(folder, licence), "utf8")}`;
+    }),
+  ];
+  writeFileSync(join(STAGE, "LICENSE.txt"), sections.join("\n---\n\n"));
+}
+
+rmSync(STAGE, { recursive: true, force: true });
+writeLicences(await bundleClient());
+for (const file of COPIED) {
+  cpSync(file, join(STAGE, basename(file)));
+}
+// A VSIX cannot hold the symbolic links that PyInstaller makes.
+cpSync(freezeServer(), join(STAGE, "server"), { recursive: true, dereference: true });
+writeFileSync(join(STAGE, ".vscodeignore"), "**/direct_url.json\n");
+
+mkdirSync("dist", { recursive: true });
+await createVSIX({
+  cwd: resolve(STAGE),
+  packagePath: resolve("dist", `foreword-${TARGET}.vsix`),
+  target: TARGET,
+  dependencies: false,
+  allowMissingRepository: true,
+});
