@@ -1,0 +1,86 @@
+"""What the writer is doing at a position: the word begun, and the prose around it."""
+
+from dataclasses import dataclass
+
+import regex
+
+from foreword.text.document import Document, Position
+from foreword.text.tokens import HEADING_SIGN, LETTERS, LONGEST_WORD, OPAQUE, tokenise
+
+# Characters read on either side of the cursor, so that a huge block costs no more than this.
+_REACH_BACK, _REACH_AHEAD = 4000, 1000
+_STYLE_REACH = 20_000
+# A letter that occurs once in one manuscript. It stands in for the word being typed.
+_PROBE = "ꙮ"
+
+_WORD_BEGUN = regex.compile(rf"(?r){LETTERS}(?:['’]{LETTERS})*['’]?")
+_WORD_GOES_ON = regex.compile(r"['’]?[\p{L}\p{M}\p{N}]")
+_LETTER = regex.compile(r"\p{L}")
+_LAST_APOSTROPHE = regex.compile(r"(?r)\p{L}(['’])\p{L}")
+
+
+@dataclass(frozen=True)
+class Cursor:
+    block: int
+    before: str  # the block's prose up to the word begun
+    prefix: str  # the word begun, as typed
+    after: str
+    tab_indents: bool
+
+
+def cursor_at(document: Document, at: Position) -> Cursor | None:
+    """None where a suggestion would be wrong: outside prose, or inside a word."""
+    line = document.lines[at.line]
+    if _WORD_GOES_ON.match(line, at.column):
+        return None
+    reach = max(at.column - _REACH_BACK, 0)
+    begun = _WORD_BEGUN.match(line, max(at.column - 2 * LONGEST_WORD, 0), at.column)
+    prefix = begun[0] if begun else ""
+    head = line[reach : at.column - len(prefix)]
+    if reach:
+        head = head.partition(" ")[2]
+    tail = line[at.column : at.column + _REACH_AHEAD]
+    if len(tail) == _REACH_AHEAD:
+        tail = tail.rpartition(" ")[0]
+
+    block = document.block_at(at.line)
+    rows = document.lines_of(block)
+    above = document.take(range(at.line - 1, rows.start, -1), _REACH_BACK)[::-1]
+    if at.line > rows.start:  # the first line says whether this is a fence or a comment
+        above.insert(0, document.syntax.outline(document.lines[rows.start]))
+    below = document.take(range(at.line + 1, rows.stop), _REACH_AHEAD)
+    prose = document.syntax.prose([*above, head + _PROBE + tail, *below], block == 0)
+
+    before, probe, after = prose.rpartition(_PROBE)
+    piece = (before[-200:] + probe).split()[-1] + (_PROBE + after).split()[0][1:] if probe else ""
+    if _PROBE not in tokenise(piece) or OPAQUE in tokenise(prefix):
+        return None
+    nothing_written = not before.rpartition("\n")[2].strip(f" {HEADING_SIGN}")
+    at_margin = nothing_written or not _LETTER.search(head) or head.rstrip().endswith("|")
+    return Cursor(block, before, prefix, after, tab_indents=at_margin and not prefix)
+
+
+def prose_above(document: Document, block: int, characters: int) -> str:
+    """The paragraphs that lead up to a block: about so many characters, or all there are."""
+    paragraphs: list[str] = []
+    for earlier in range(block - 1, max(block - 100, -1), -1):
+        if characters <= 0:
+            break
+        if prose := document.prose(earlier)[-characters:]:
+            paragraphs.append(prose + "\n")
+            characters -= len(prose)
+    return "".join(reversed(paragraphs))
+
+
+def apostrophe_near(document: Document, at: Position) -> str:
+    """The apostrophe that the writer used last, or else uses next."""
+    line = document.lines[at.line]
+    lines = document.lines
+    above = "".join(lines[max(at.line - 200, 0) : at.line])[-_STYLE_REACH:]
+    above += line[max(at.column - _STYLE_REACH, 0) : at.column]
+    below = line[at.column : at.column + _STYLE_REACH]
+    below += "".join(lines[at.line + 1 : at.line + 200])[:_STYLE_REACH]
+    if "’" not in above and "’" not in below:
+        return "'"
+    found = _LAST_APOSTROPHE.search(above) or _LAST_APOSTROPHE.search(below[::-1])
+    return found[1] if found else "'"

@@ -1,0 +1,132 @@
+"""The one tokeniser, for the builder, the learner and the server.
+
+Prose is cut at white space into pieces, and each piece is read alone. A piece that is not words
+and numbers within punctuation (a URL, a path, a key) becomes one OPAQUE token, so that the words
+on either side of it never look adjacent.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain, count
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+# Raise this when a change gives other tokens for the same file: it outdates the learning cache.
+VERSION = 1
+
+START, UNKNOWN, NUMBER, OPAQUE, HEADING = "<s>", "<unk>", "<num>", "<other>", "<h>"
+CLOSING_MARKS = (".", ",", ";", ":", "!", "?", "…", ")", "”", "%", "-")
+OPENING_MARKS = ("(", "“", "¿", "¡", "$", "—", "&")
+# Context that is never suggested. Model files number these tokens in this order.
+MARKS = (START, *CLOSING_MARKS, *OPENING_MARKS, NUMBER, OPAQUE, UNKNOWN)
+
+# Unicode reserves the first two as noncharacters, for a program's own use.
+_LINE_SIGN, HEADING_SIGN, OPAQUE_SIGN = "\ufdd0", "\ufdd1", "\ufffc"
+LONGEST_WORD = 40
+_LONGEST_PIECE = 120
+
+LETTERS = r"\p{L}[\p{L}\p{M}\u200c\u200d]*"
+_WORD = rf"{LETTERS}(?:'{LETTERS})*"
+_PART = rf"(?:\p{{L}}\.){{2,}}|{_WORD}|\d+(?:[.,:/]\d+)*(?:'?\p{{L}}{{1,2}})?"
+_PIECE = regex.compile(
+    r"(?P<lead>(?:[(\[\"'“”‘„«»‹¿¡*_~\p{Sc}—–…]|\.{3})*+)"
+    rf"(?:(?P<part>{_PART})(?:(?P<joint>[-‐‑—–…]|--+|\.{{3,}})(?P<part>{_PART}))*)?"
+    r"(?P<trail>[\p{P}\p{S}\ufe0f\u200d]*)"
+)
+# Most pieces are this simple, and are spared the full pattern.
+_PLAIN_PIECE = re.compile(r"([A-Za-zÀ-ÖØ-öø-ÿА-я][a-zß-öø-ÿа-я]{0,30})([.,;:!?)])?")
+_PATH_SIGNS = frozenset("/\\@=\ufffd")
+_STAGE_DIRECTION = regex.compile(r"[(\[]\p{Lu}\p{Ll}+\.[)\]]")
+_CASE_CHANGE = regex.compile(r"\p{Ll}\p{Lu}")
+_APOSTROPHE = regex.compile(r"[’ʼ\x92]|(?<=\p{L})[‘`´](?=\p{L})")
+_INVISIBLE = dict.fromkeys([*range(32), 0x7F, 0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
+_RUNS = regex.compile(r"\.{2,}|--+|.")
+_DECORATION = frozenset("*_~[]\ufe0f\u200d")
+_QUOTES = frozenset("\"'“”‘„«»‹›")
+_SAME_MARK = {"–": "—", "‐": "-", "‑": "-", "।": ".", "؟": "?", "،": ","}
+_SIGNS = {_LINE_SIGN: START, HEADING_SIGN: HEADING, "-": "—"}
+
+
+def is_word(token: str) -> bool:
+    return token[0].isalpha()
+
+
+def normalise(word: str) -> str:
+    """The spelling under which a word is stored."""
+    if word.isascii() and word.isprintable() and "`" not in word:
+        return word
+    return _APOSTROPHE.sub("'", unicodedata.normalize("NFC", word.translate(_INVISIBLE)))
+
+
+def tokenise(prose: str) -> list[str]:
+    """The tokens of prose in which a line feed ends the context. The first is START."""
+    return list(chain.from_iterable(map(_tokens_of, _pieces(prose))))
+
+
+def tokenise_to_numbers(prose: str) -> tuple[list[str], NDArray[np.int32]]:
+    """`tokenise` for long text: the distinct tokens, and the text as indexes into them."""
+    piece_numbers: dict[str, int] = defaultdict(count().__next__)
+    pieces = np.fromiter(map(piece_numbers.__getitem__, _pieces(prose)), np.int32)
+    expansions = list(map(_tokens_of, piece_numbers))
+    token_numbers: dict[str, int] = defaultdict(count().__next__)
+    flat = np.fromiter(map(token_numbers.__getitem__, chain.from_iterable(expansions)), np.int32)
+    sizes = np.fromiter(map(len, expansions), np.int32)
+    lengths = sizes[pieces]
+    shifts = np.cumsum(sizes)[pieces] - np.cumsum(lengths)
+    return list(token_numbers), flat[np.repeat(shifts, lengths) + np.arange(lengths.sum())]
+
+
+def _pieces(prose: str) -> Iterator[str]:
+    lines = [f"{_LINE_SIGN} {line}" for line in prose.split("\n")]
+    return chain.from_iterable(map(str.split, lines))
+
+
+def _tokens_of(piece: str) -> tuple[str, ...]:
+    if plain := _PLAIN_PIECE.fullmatch(piece):
+        return plain.groups() if plain[2] else (piece,)
+    return _read_piece(piece) if len(piece) <= _LONGEST_PIECE else (OPAQUE,)
+
+
+@lru_cache(maxsize=30_000)
+def _read_piece(piece: str) -> tuple[str, ...]:
+    if piece in _SIGNS:
+        return (_SIGNS[piece],)
+    match = _PIECE.fullmatch(normalise(piece))
+    if not match or _PATH_SIGNS.intersection(match["trail"]) or _STAGE_DIRECTION.match(piece):
+        return (OPAQUE,)
+    parts = match.captures("part")
+    if any(map(_looks_random, parts)):
+        return (OPAQUE,)
+    tokens = _marks(match["lead"], quote="“")
+    for joint, part in zip(["", *match.captures("joint")], parts, strict=False):
+        tokens += [*_marks(joint, quote="”"), part if is_word(part) else NUMBER]
+    return (*tokens, *_marks(match["trail"], quote="”"))
+
+
+def _looks_random(part: str) -> bool:
+    """Whether letters look like a key: `JavaScript` changes case seldom, `xKqPzWvB` often."""
+    humps = len(_CASE_CHANGE.findall(part))
+    return len(part) > LONGEST_WORD or (humps >= 3 and humps * 5 > len(part))
+
+
+def _marks(punctuation: str, quote: str) -> list[str]:
+    marks: list[str] = []
+    for run in _RUNS.findall(punctuation) if punctuation else ():
+        if run not in _DECORATION:
+            mark = quote if run in _QUOTES else _mark(run)
+            if marks[-1:] != [mark]:
+                marks.append(mark)
+    return marks
+
+
+def _mark(run: str) -> str:
+    if len(run) > 1:
+        return "…" if run[0] == "." else "—"
+    if unicodedata.category(run) == "Sc":
+        return "$"
+    return run if run in MARKS else _SAME_MARK.get(run, OPAQUE)

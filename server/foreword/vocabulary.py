@@ -1,0 +1,122 @@
+"""Numbers for tokens: the marks, then the model's words, then an overlay of the writer's own."""
+
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foreword.text.case import fold, lower
+from foreword.text.sentences import capital_is_forced, roles_of
+from foreword.text.tokens import CLOSING_MARKS, HEADING, MARKS, START, UNKNOWN
+
+Ids = NDArray[np.int32]
+
+START_ID, UNKNOWN_ID, FIRST_WORD = MARKS.index(START), MARKS.index(UNKNOWN), len(MARKS)
+# Tokens below this id end the paragraph or cling to the word before: no space precedes them.
+FIRST_AFTER_SPACE = 1 + len(CLOSING_MARKS)
+# The workspace index packs an id into 20 bits. Further words count as unknown.
+MOST_TOKENS = 1 << 20
+
+_LAST_CHARACTER = chr(0x10FFFF)
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """A model's tokens and the facts of its language."""
+
+    tokens: list[str]  # MARKS, then words sorted by `fold`, so that a prefix is a slice
+    frequencies: NDArray[np.float32]
+    fragments: NDArray[np.bool_]  # words that seldom stand alone, such as `non` in `non-profit`
+    abbreviations: frozenset[str]
+    blocklist: tuple[str, ...]
+
+
+class Vocabulary:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self.model_size = len(lexicon.tokens)
+        self.tokens = list(lexicon.tokens)
+        self._ids = dict(zip(self.tokens, range(self.model_size), strict=True))
+        self._ids[HEADING] = START_ID
+        self.capitalised = np.array([token[0].isupper() for token in self.tokens])
+        # For each id, the model's token that stands in for it as context.
+        self.stand_ins: Ids = np.arange(self.model_size, dtype=np.int32)
+        self._overlay_keys: dict[int, str] = {}
+        self._overlay_ids: list[int] = []  # sorted by key
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def encode(self, tokens: Sequence[str], *, grow: bool = False) -> Ids:
+        """Ids for running text. With `grow`, new words join the overlay."""
+        forced = capital_is_forced(roles_of(tokens, self.lexicon.abbreviations))
+        spelled = list(tokens)
+        for index in np.flatnonzero(forced).tolist():
+            spelled[index] = self.usual_spelling(tokens[index])
+        return self.ids_of(spelled, grow=grow)
+
+    def encode_numbered(self, distinct: Sequence[str], numbers: Ids, *, grow: bool = False) -> Ids:
+        """`encode` for what `tokenise_to_numbers` returns."""
+        forced = capital_is_forced(roles_of(distinct, self.lexicon.abbreviations)[numbers])
+        ids = np.empty_like(numbers)
+        for where, spell in ((~forced, str), (forced, self.usual_spelling)):
+            used = np.flatnonzero(np.bincount(numbers[where]))
+            table = np.zeros(len(distinct), np.int32)
+            table[used] = self.ids_of([spell(distinct[i]) for i in used.tolist()], grow=grow)
+            ids[where] = table[numbers[where]]
+        return ids
+
+    def ids_of(self, tokens: Sequence[str], *, grow: bool = False) -> Ids:
+        ids = list(map(self._ids.get, tokens))
+        if None in ids:
+            if grow:
+                self._add(dict.fromkeys(t for t, i in zip(tokens, ids, strict=True) if i is None))
+            ids = [self._ids[t] if t in self._ids else self._stand_in(t) for t in tokens]
+        return np.array(ids, np.int32)
+
+    def usual_spelling(self, word: str) -> str:
+        """How a word that had to be capitalised would be written in mid-sentence."""
+        small = word.lower()
+        if small == word or small not in self._ids:
+            return word
+        return small if self._frequency(small) >= self._frequency(word) else word
+
+    def starting_with(self, key: str) -> tuple[slice, list[int]]:
+        """The model's words and the overlay's whose folded spelling begins with `key`."""
+        bounds = (key, key + _LAST_CHARACTER)
+        known = (bisect_left(self.tokens, b, FIRST_WORD, self.model_size, key=fold) for b in bounds)
+        own = (
+            bisect_left(self._overlay_ids, b, key=self._overlay_keys.__getitem__) for b in bounds
+        )
+        return slice(*known), self._overlay_ids[slice(*own)]
+
+    def _frequency(self, word: str) -> float:
+        index = self._ids.get(word, self.model_size)
+        return float(self.lexicon.frequencies[index]) if index < self.model_size else 0.0
+
+    def _stand_in(self, word: str) -> int:
+        for spelling in (lower(word), word.capitalize(), word.upper()):
+            if (index := self._ids.get(spelling, self.model_size)) < self.model_size:
+                return index
+        return UNKNOWN_ID
+
+    def _add(self, words: Iterable[str]) -> None:
+        new = list(words)[: MOST_TOKENS - len(self)]
+        stand_ins = np.array([self._stand_in(word) for word in new], np.int32)
+        self.stand_ins = np.append(self.stand_ins, stand_ins)
+        self.capitalised = np.append(
+            self.capitalised, np.array([w[0].isupper() for w in new], bool)
+        )
+        ids = range(len(self), len(self) + len(new))
+        self.tokens += new
+        self._ids.update(zip(new, ids, strict=True))
+        self._overlay_keys.update(zip(ids, map(fold, new), strict=True))
+        if len(new) * 30 > len(self._overlay_ids):
+            self._overlay_ids = sorted(
+                [*self._overlay_ids, *ids], key=self._overlay_keys.__getitem__
+            )
+        else:
+            for index in ids:
+                insort(self._overlay_ids, index, key=self._overlay_keys.__getitem__)
