@@ -1,0 +1,93 @@
+"""The stages, joined: a recipe in, a model file out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foreword.errors import ForewordError
+from foreword.vocabulary import Lexicon
+from foreword_builder.chunks import Chunk, tokenise_corpus, words_by_source
+from foreword_builder.count import Counter, Tally
+from foreword_builder.estimate import fit_smoother
+from foreword_builder.lexicon import choose_words, default_blocklist, make_lexicon, read_blocklist
+from foreword_builder.prune import GRADES, Pruner, lowest_grade_within
+from foreword_builder.recipe import Recipe
+from foreword_builder.runs import Shard, delete_runs, sort_chunks
+from foreword_builder.spellings import merge_tallies
+from foreword_builder.workshop import Workshop
+from foreword_builder.write import fixed_size, join_shards, pack_shard
+
+
+def build(recipe: Recipe, output: Path, workshop: Workshop) -> None:
+    blocklist = read_blocklist(recipe.blocklist, workshop.warn) if recipe.blocklist else None
+    chunks = tokenise_corpus(recipe, workshop)
+    lexicon = learn_lexicon(recipe, chunks, blocklist, workshop)
+    shards, unigrams, spectra = count_ngrams(recipe, chunks, lexicon, workshop)
+    lexicon = replace(
+        lexicon, frequencies=(unigrams.masses / unigrams.masses.sum()).astype(np.float32)
+    )
+    smoother = fit_smoother(recipe.smoothing, unigrams, spectra)
+    pruner = Pruner(smoother, recipe.min_count)
+    facts = _facts(recipe, chunks, lexicon)
+    lowest_grade = 1
+    if recipe.max_size:
+        least = fixed_size(lexicon, smoother.unigrams, facts)
+        if least > recipe.max_size:
+            raise ForewordError(
+                f"The vocabulary alone takes {least:,} bytes. "
+                "Raise --max-size, or lower --vocabulary or --coverage."
+            )
+        sizes = sum(workshop.run("Weighing", pruner.survey, shards), np.zeros(GRADES))
+        lowest_grade = lowest_grade_within(sizes, recipe.max_size - least)
+    list(workshop.run("Packing", partial(pack_shard, pruner, recipe.order, lowest_grade), shards))
+    join_shards(shards, lexicon, smoother.unigrams, facts, output)
+
+
+def learn_lexicon(
+    recipe: Recipe, chunks: Sequence[Chunk], blocklist: Sequence[str] | None, workshop: Workshop
+) -> Lexicon:
+    total_weight = sum(chunk.words * chunk.weight for chunk in chunks)
+    words = choose_words(merge_tallies(chunks, workshop, keep_case=True), total_weight, recipe)
+    if blocklist is None:
+        blocklist = default_blocklist(words, total_weight, workshop.warn)
+    return make_lexicon(words, total_weight, blocklist)
+
+
+def count_ngrams(
+    recipe: Recipe, chunks: Sequence[Chunk], lexicon: Lexicon, workshop: Workshop
+) -> tuple[list[Shard], Tally, NDArray[np.int64]]:
+    """The shards, with their counts on disk; the unigrams; and the counts of counts."""
+    shards = sort_chunks(chunks, lexicon, recipe.order, workshop)
+    counter = Counter(chunks, len(lexicon.tokens), recipe.order, recipe.smoothing == "kneser-ney")
+    unigrams: Any = 0
+    spectra: Any = 0
+    for shard_unigrams, shard_spectra in workshop.run("Counting", counter.count_shard, shards):
+        unigrams, spectra = unigrams + np.array(shard_unigrams), spectra + shard_spectra
+    delete_runs(chunks)
+    return shards, Tally(*unigrams), spectra
+
+
+def _facts(recipe: Recipe, chunks: Sequence[Chunk], lexicon: Lexicon) -> dict[str, Any]:
+    sources = zip(recipe.sources, words_by_source(recipe, chunks), strict=True)
+    return {
+        "order": recipe.order,
+        "smoothing": recipe.smoothing,
+        "licence": str(recipe.licence),
+        "abbreviations": sorted(lexicon.abbreviations),
+        "blocklist": lexicon.blocklist,
+        "sources": [
+            {
+                "name": source.name,
+                "words": words,
+                "weight": float(source.weight),
+                "credit": str(source.credit),
+                "licence": str(source.licence),
+            }
+            for source, words in sources
+        ],
+    }

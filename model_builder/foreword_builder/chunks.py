@@ -1,0 +1,106 @@
+"""Stage 2: cut the corpus into chunks, tokenise each, and tally how its words are used."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foreword.errors import ForewordError
+from foreword.text.case import lower
+from foreword.text.sentences import capital_is_forced, roles_of
+from foreword.text.tokens import START, is_word, tokenise_to_numbers
+from foreword_builder.read import files_of, read_source
+from foreword_builder.recipe import Recipe
+from foreword_builder.workshop import Workshop, load_arrays, save_arrays
+
+# The columns of a tally. FREE and FORCED divide all uses by whether position forced a capital.
+FREE, FORCED, BEFORE_PERIOD, BEFORE_HYPHEN = range(4)
+# Weights are multiples of this, so their sums are exact in whatever order they are added.
+WEIGHT_STEP = 2.0**-16
+HELD_OUT = "held-out.txt"
+
+_BYTES_PER_CHARACTER = 35
+_LARGEST_CHUNK = 16_000_000  # characters
+
+
+@dataclass(frozen=True)
+class Chunk:
+    stem: Path
+    source: int
+    weight: float
+    words: int = 0
+    distinct_tokens: int = 0
+
+    def file(self, kind: str) -> Path:
+        return self.stem.with_suffix(f".{kind}")
+
+    def tokens(self) -> list[str]:
+        return self.file("tokens").read_text("utf-8").split("\n")
+
+    def tally(self, bucket: int, buckets: int) -> tuple[list[str], NDArray[np.int64]]:
+        """The words in one bucket, which holds all spellings of a word or none."""
+        tokens = self.tokens()
+        rows, hashes, tally = load_arrays(self.file("tally"))
+        wanted = hashes % buckets == bucket
+        return [tokens[row] for row in rows[wanted].tolist()], tally[wanted]
+
+
+def tokenise_corpus(recipe: Recipe, workshop: Workshop) -> list[Chunk]:
+    for source in recipe.sources:
+        if not files_of(source):
+            raise ForewordError(
+                f"There are no .txt or .md files in {source.path}. "
+                "Choose another folder, or name the files themselves."
+            )
+    chunks = list(workshop.run("Reading", tokenise_chunk, _cut(recipe, workshop)))
+    if not any(chunk.words for chunk in chunks):
+        remedy = "Raise --sample." if recipe.sample < 1 else "Give it files of text or Markdown."
+        raise ForewordError(f"The corpus holds no words. {remedy}")
+    return chunks
+
+
+def words_by_source(recipe: Recipe, chunks: Sequence[Chunk]) -> list[int]:
+    return [sum(c.words for c in chunks if c.source == n) for n in range(len(recipe.sources))]
+
+
+def _cut(recipe: Recipe, workshop: Workshop) -> Iterator[Chunk]:
+    size = min(workshop.working_memory // _BYTES_PER_CHARACTER, _LARGEST_CHUNK)
+    heaviest = max(source.weight for source in recipe.sources)
+    stems = (workshop.scratch / f"chunk{number}" for number in count())
+    with (workshop.scratch / HELD_OUT).open("w", encoding="utf-8") as held_out:
+        for number, source in enumerate(recipe.sources):
+            weight = max(round(source.weight / heaviest / WEIGHT_STEP), 1) * WEIGHT_STEP
+            stretches = read_source(source, recipe, workshop.warn)
+            written = size
+            while written >= size:
+                chunk, written = Chunk(next(stems), number, weight), 0
+                with chunk.file("text").open("w", encoding="utf-8") as file:
+                    for training, held in stretches:
+                        held_out.write(held)
+                        if (written := written + file.write(training)) >= size:
+                            break
+                yield chunk
+
+
+def tokenise_chunk(chunk: Chunk) -> Chunk:
+    """From the chunk's `text` file to its `tokens`, `numbers` and `tally` files."""
+    tokens, numbers = tokenise_to_numbers(chunk.file("text").read_text("utf-8"))
+    forced = capital_is_forced(roles_of(tokens, ())[numbers])
+
+    def next_is(token: str, distance: int = 1) -> NDArray[np.bool_]:
+        return np.roll(numbers == (tokens.index(token) if token in tokens else -1), -distance)
+
+    uses = [~forced, forced, next_is(".") & ~next_is(START, 2), next_is("-")]
+    tally = np.stack([np.bincount(numbers[use], minlength=len(tokens)) for use in uses], axis=1)
+    rows = np.flatnonzero([is_word(token) for token in tokens])
+    hashes = np.array([zlib.crc32(lower(tokens[row]).encode()) for row in rows.tolist()], np.uint32)
+    chunk.file("tokens").write_text("\n".join(tokens), "utf-8")
+    save_arrays(chunk.file("numbers"), [numbers])
+    save_arrays(chunk.file("tally"), [rows, hashes, tally[rows]])
+    chunk.file("text").unlink()
+    words = int(tally[rows][:, [FREE, FORCED]].sum())
+    return Chunk(chunk.stem, chunk.source, chunk.weight, words, len(tokens))

@@ -1,0 +1,110 @@
+"""Stage 4: choose the vocabulary, and learn the language's facts from the corpus."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from foreword.errors import ForewordError
+from foreword.text.case import fold, lower
+from foreword.text.tokens import MARKS, normalise
+from foreword.vocabulary import Lexicon
+from foreword_builder.read import Warn, read_text
+from foreword_builder.recipe import LARGEST_VOCABULARY, Recipe
+from foreword_builder.spellings import Word
+
+_ENGLISH_BLOCKLIST = Path(__file__).with_name("english-blocklist.txt")
+_ENGLISH_SIGNS = frozenset({"the", "and", "you", "of", "that", "it", "with", "this", "is", "i"})
+_USUAL_VOCABULARY = 100_000
+_FILE_BYTES_PER_WORD = 100  # leaves about four fifths of a small file to the n-grams
+_VOWELS = "aeiou"
+
+
+def choose_words(words: Iterable[Word], total_weight: float, recipe: Recipe) -> list[Word]:
+    """The first of `words`, which come commonest first, that the recipe has room for."""
+    limit = recipe.vocabulary or (LARGEST_VOCABULARY if recipe.coverage else _USUAL_VOCABULARY)
+    if recipe.max_size and not (recipe.vocabulary or recipe.coverage):
+        limit = min(limit, max(recipe.max_size // _FILE_BYTES_PER_WORD, 1))
+    chosen = []
+    covered = 0.0
+    for word in islice((word for word in words if word.times >= recipe.min_count), limit):
+        chosen.append(word)
+        covered += word.weight
+        if recipe.coverage and covered >= recipe.coverage * total_weight:
+            break
+    if not chosen:
+        raise ForewordError(f"No word occurs {recipe.min_count} times. Lower --min-count.")
+    slips = misspellings({word.spelling: word.times for word in chosen})
+    return [word for word in chosen if word.spelling not in slips]
+
+
+def make_lexicon(words: Sequence[Word], total_weight: float, blocklist: Sequence[str]) -> Lexicon:
+    ordered = sorted(words, key=lambda word: (fold(word.spelling), word.spelling))
+    frequencies = [word.weight / total_weight for word in ordered]
+    fragments = list(map(_is_fragment, ordered, frequencies))
+    return Lexicon(
+        tokens=[*MARKS, *(word.spelling for word in ordered)],
+        frequencies=np.array([0] * len(MARKS) + frequencies, np.float32),
+        fragments=np.array([False] * len(MARKS) + fragments),
+        abbreviations=frozenset(word.spelling for word in words if _is_abbreviation(word)),
+        blocklist=tuple(blocklist),
+    )
+
+
+def read_blocklist(path: Path, warn: Warn) -> list[str]:
+    if not path.is_file():
+        raise ForewordError(f"The blocklist {path} does not exist. Check the path.")
+    lines = "".join(read_text(path, warn)).split("\n")
+    return sorted({lower(normalise(w)) for line in lines for w in line.partition("#")[0].split()})
+
+
+def default_blocklist(words: Sequence[Word], total_weight: float, warn: Warn) -> list[str]:
+    """The English list, unless the corpus is in a language where its words may be innocent."""
+    signs = [word for word in words if word.spelling.lower() in _ENGLISH_SIGNS]
+    # `is`, `of` and `i` are common in other languages too, so the likeliest sign is not counted.
+    weights = sorted(word.weight for word in signs)
+    is_english = sum(weights[:-1]) > 0.02 * total_weight
+    return read_blocklist(_ENGLISH_BLOCKLIST, warn) if is_english else []
+
+
+def misspellings(times: Mapping[str, int]) -> set[str]:
+    """Words that are a typical slip away from a word that is far more common."""
+    found = set()
+    for word, uses in times.items():
+        if uses >= 100:
+            found.update(s for s, ratio in _slips(word) if times.get(s, uses) * ratio < uses)
+    return found
+
+
+def _slips(word: str) -> Iterator[tuple[str, int]]:
+    """Each with how many times rarer it must be. Short words have many innocent neighbours."""
+    if "'" in word:
+        ratio = 200 if word.endswith("'s") and len(word) > 5 else 25
+        for spelling in (word, word.lower()):
+            yield spelling.replace("'", ""), ratio
+    if not word.islower():
+        return
+    ratio = 40 if len(word) >= 7 else 150 if len(word) == 6 else 3000
+    for at in range(1, len(word) - 1):
+        head, letter, tail = word[:at], word[at], word[at + 1 :]
+        yield head + tail[0] + letter + tail[1:], ratio
+        if len(word) >= 6:
+            yield head + letter + letter + tail, ratio
+            if letter in _VOWELS or letter == tail[0]:
+                yield head + tail, ratio * (1 if len(word) > 6 else 10)
+            if letter in _VOWELS and len(word) > 6:
+                yield from ((head + vowel + tail, ratio) for vowel in _VOWELS)
+
+
+def _is_abbreviation(word: Word) -> bool:
+    """Short, and mostly followed by a period that does not end the paragraph."""
+    if len(word.spelling) == 1:
+        return word.before_period > 0.15 * word.times and word.times >= 5
+    return len(word.spelling) <= 5 and word.times >= 5 and word.before_period > 0.5 * word.times
+
+
+def _is_fragment(word: Word, frequency: float) -> bool:
+    if len(word.spelling) == 1:
+        return frequency < 5e-4
+    return word.times >= 10 and word.before_hyphen > 0.7 * word.times

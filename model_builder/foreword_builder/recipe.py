@@ -1,0 +1,112 @@
+"""Everything that decides what a model holds, from a TOML file or the command line."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from foreword.errors import ForewordError
+
+SMOOTHINGS = ("kneser-ney", "katz", "stupid-backoff")
+LARGEST_VOCABULARY = 500_000
+
+_SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)B?", re.IGNORECASE)
+_UNITS = {"": 1, "K": 10**3, "M": 10**6, "G": 10**9}
+_RANGES: dict[str, tuple[type, float, float]] = {
+    "order": (int, 2, 5),
+    "vocabulary": (int, 1, LARGEST_VOCABULARY),
+    "coverage": (float, 0.01, 1),
+    "min_count": (int, 1, 255),
+    "max_size": (int, 0, 10**12),
+    "sample": (float, 0.000001, 1),
+    "holdout": (float, 0, 0.9),
+    "seed": (int, 0, 2**63),
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    name: str
+    weight: float = 1.0
+    credit: str = ""
+    licence: str = ""
+
+    def __post_init__(self) -> None:
+        _check_number(f"The weight of {self.name}", self.weight, float, 0.001, 1000)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    sources: tuple[Source, ...]
+    order: int = 4
+    smoothing: str = "kneser-ney"
+    vocabulary: int | None = None
+    coverage: float | None = None
+    min_count: int = 1
+    max_size: int = 40_000_000  # bytes; 0 for no limit
+    sample: float = 1.0
+    holdout: float = 0.0
+    seed: int = 0
+    wrapped: bool = False
+    blocklist: Path | None = None
+    licence: str = ""
+
+    def __post_init__(self) -> None:
+        for name, limits in _RANGES.items():
+            if (value := getattr(self, name)) is not None:
+                _check_number(name.replace("_", "-"), value, *limits)
+        if self.smoothing not in SMOOTHINGS:
+            raise ForewordError(f"smoothing must be one of {', '.join(SMOOTHINGS)}.")
+        if not isinstance(self.wrapped, bool):
+            raise ForewordError("wrapped must be true or false.")
+
+
+def _check_number(name: str, value: object, kind: type, low: float, high: float) -> None:
+    if not isinstance(value, int | float) or type(value) not in (int, kind):
+        raise ForewordError(f"{name} must be a {'whole ' * (kind is int)}number, not {value!r}.")
+    if not low <= value <= high:
+        raise ForewordError(f"{name} must be from {low:g} to {high:g}, not {value!r}.")
+
+
+def parse_size(size: object) -> int:
+    if not (match := _SIZE.fullmatch(str(size))):
+        raise ForewordError(f"{size!r} is not a size. Write it like 500KB, 40MB or 2GB.")
+    return round(float(match[1]) * _UNITS[match[2].upper()])
+
+
+def read_recipe(path: Path, corpus_folder: Path) -> Recipe:
+    try:
+        table = tomllib.loads(path.read_text("utf-8-sig"))
+        sources = tuple(_source(entry, corpus_folder) for entry in table.pop("source", ()))
+        options = {key.replace("-", "_"): value for key, value in table.items()}
+        _check_keys(options, Recipe, without="sources")
+        if "max_size" in options:
+            options["max_size"] = parse_size(options["max_size"])
+        if "blocklist" in options:
+            options["blocklist"] = corpus_folder / options["blocklist"]
+        return Recipe(sources or (source_at(corpus_folder),), **options)
+    except (OSError, ValueError, TypeError, ForewordError) as error:
+        raise ForewordError(f"Cannot use the recipe {path}: {error}") from None
+
+
+def source_at(path: Path, weight: float = 1.0) -> Source:
+    # Only the last part goes into the model, which may be shared with others.
+    return Source(path, path.resolve().name, weight)
+
+
+def _source(entry: Any, corpus_folder: Path) -> Source:
+    if not isinstance(entry, dict) or "path" not in entry:
+        raise ForewordError("each [[source]] needs a path.")
+    _check_keys(entry, Source, without="name")
+    return Source(**{**entry, "name": entry["path"], "path": corpus_folder / entry["path"]})
+
+
+def _check_keys(table: Mapping[str, Any], shape: type, without: str) -> None:
+    known = [field.name for field in fields(shape) if field.name != without]
+    for key in table:
+        if key not in known:
+            choices = ", ".join(known).replace("_", "-")
+            raise ForewordError(f"{key!r} is not a key. The keys are {choices}.")

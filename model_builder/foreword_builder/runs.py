@@ -1,0 +1,128 @@
+"""Stage 5: turn each chunk into a sorted run of n-grams, and plan how to merge the runs.
+
+An n-gram is filed under its *pivot*, the token just before the predicted one. Its context's other
+followers and all its shorter forms have the same pivot, so a shard of pivots can be counted,
+smoothed and pruned with no sight of the others.
+"""
+
+import pickle
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foreword.vocabulary import START_ID, Ids, Lexicon, Vocabulary
+from foreword_builder.chunks import Chunk
+from foreword_builder.workshop import Workshop, load_arrays
+
+Keys = NDArray[np.int64]
+
+_BYTES_PER_ROW_AND_ORDER = 60
+_LARGEST_SLICE = 1_500_000  # rows; larger ones sort more slowly
+_SAMPLE_STEP = 1000
+
+
+@dataclass(frozen=True)
+class Shard:
+    """A range of pivots. One too common to fit in memory is sliced by the token before it."""
+
+    stem: Path
+    pivots: range
+    slices: tuple[tuple[int, int], ...]  # ranges of keys
+
+    def file(self, kind: str) -> Path:
+        return self.stem.with_suffix(f".{kind}")
+
+
+def sort_chunks(
+    chunks: Sequence[Chunk], lexicon: Lexicon, order: int, workshop: Workshop
+) -> list[Shard]:
+    lexicon_file = workshop.scratch / "lexicon"
+    lexicon_file.write_bytes(pickle.dumps(lexicon))
+    samples = workshop.run("Sorting", partial(write_run, lexicon_file, order), chunks)
+    sample = np.sort(np.concatenate(list(samples)))
+    rows = min(workshop.working_memory // (_BYTES_PER_ROW_AND_ORDER * order), _LARGEST_SLICE)
+    step = max(rows // _SAMPLE_STEP, 1)
+    size = len(lexicon.tokens)
+    splits = sample[step::step]
+    # Cut before each pivot that a split falls in, and also after it if it fills a slice.
+    edges = {0, size, *(splits // size).tolist()}
+    spans = sample.searchsorted(np.arange(size + 1) * size)
+    edges.update((np.flatnonzero(np.diff(spans) > step // 4) + 1).tolist())
+    shards = []
+    for low, high in pairwise(sorted(edges)):
+        inner = sample[spans[low] : spans[high]][step::step] if high - low == 1 else sample[:0]
+        cuts = sorted({low * size, *inner.tolist(), high * size})
+        stem = workshop.scratch / f"shard{low}"
+        shards.append(Shard(stem, range(low, high), tuple(pairwise(cuts))))
+    return shards
+
+
+def write_run(lexicon_file: Path, order: int, chunk: Chunk) -> Keys:
+    """Write a chunk's `keys.npy` and `rows.npy`, and return a sample of the keys.
+
+    A key holds the pivot and the token before it; a row, the predicted token and any older ones.
+    """
+    vocabulary = _vocabulary_in(lexicon_file)
+    ids = _encode(chunk, vocabulary)
+    predicted, history = ids[1:], [ids[:-1]]
+    for _ in range(max(order - 2, 1)):
+        history.append(np.where(history[-1] == START_ID, START_ID, np.roll(history[-1], 1)))
+    # Nothing precedes a paragraph's start, so the spare place spreads those many rows out.
+    second = np.where(history[0] == START_ID, predicted, history[1])
+    keys, places = sort_with_places(history[0].astype(np.int64) * len(vocabulary) + second)
+    np.save(chunk.file("keys.npy"), keys)
+    np.save(chunk.file("rows.npy"), np.stack([predicted, *history[2:]], axis=1).take(places, 0))
+    chunk.file("numbers").unlink()
+    return keys[_SAMPLE_STEP // 2 :: _SAMPLE_STEP].copy()
+
+
+def read_slice(
+    chunks: Sequence[Chunk], key_range: tuple[int, int]
+) -> tuple[Keys, Ids, NDArray[np.float64]]:
+    """The keys, rows and weights that all runs hold in a range."""
+    keys, rows = [], []
+    for chunk in chunks:
+        run = np.load(chunk.file("keys.npy"), "r")
+        start, stop = run.searchsorted(key_range)
+        keys.append(np.array(run[start:stop]))
+        rows.append(np.array(np.load(chunk.file("rows.npy"), "r")[start:stop]))
+    weights = np.repeat([chunk.weight for chunk in chunks], list(map(len, keys)))
+    return np.concatenate(keys), np.concatenate(rows), weights
+
+
+def delete_runs(chunks: Sequence[Chunk]) -> None:
+    for chunk in chunks:
+        chunk.file("keys.npy").unlink()
+        chunk.file("rows.npy").unlink()
+
+
+def sort_with_places(keys: Keys) -> tuple[Keys, Keys]:
+    """The keys in order, and where each came from."""
+    place_bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + place_bits > 63:
+        places = keys.argsort()
+        return keys[places], places
+    # Several times as fast as argsort.
+    packed = keys << place_bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    return packed >> place_bits, packed & ((1 << place_bits) - 1)
+
+
+def _encode(chunk: Chunk, vocabulary: Vocabulary) -> NDArray[Any]:
+    """The chunk's ids, with one START between paragraphs and at either end."""
+    tokens = chunk.tokens()
+    (numbers,) = load_arrays(chunk.file("numbers"))
+    ids = vocabulary.encode_numbered(tokens, numbers)
+    return ids[(ids != START_ID) | (np.append(-1, ids[:-1]) != START_ID)]
+
+
+@lru_cache(maxsize=1)
+def _vocabulary_in(lexicon_file: Path) -> Vocabulary:
+    return Vocabulary(pickle.loads(lexicon_file.read_bytes()))

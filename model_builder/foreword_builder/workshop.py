@@ -1,0 +1,123 @@
+"""Where the stages run: an executor, a scratch folder and a share of memory for each worker."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from foreword.errors import ForewordError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+DEFAULT_MEMORY = 2 * 10**9
+# Bytes, measured: the main process, a worker at rest, and the least that it can work in.
+_MAIN_MEMORY, _IDLE_WORKER_MEMORY, _LEAST_WORKING_MEMORY = 200 * 10**6, 100 * 10**6, 100 * 10**6
+
+
+@dataclass(frozen=True)
+class Workshop:
+    executor: Executor
+    scratch: Path
+    jobs: int
+    working_memory: int  # bytes for one task
+    quiet: bool = False
+
+    def run(
+        self, title: str, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[Result]:
+        """`Executor.map` with a progress bar, drawing tasks only a little ahead of the workers."""
+        total = len(tasks) if isinstance(tasks, Sized) else None
+        pending: deque[Future[Result]] = deque()
+        interval = 0.1 if sys.stderr.isatty() else 10
+        with tqdm(None, title, total, unit="part", disable=self.quiet, mininterval=interval) as bar:
+            for task in tasks:
+                pending.append(self.executor.submit(function, task))
+                if len(pending) > 3 * self.jobs:
+                    yield pending.popleft().result()
+                    bar.update()
+            while pending:
+                yield pending.popleft().result()
+                bar.update()
+
+    def warn(self, message: str) -> None:
+        tqdm.write(message, sys.stderr)
+
+
+@contextmanager
+def local_workshop(
+    parent: Path, jobs: int | None = None, memory: int = DEFAULT_MEMORY, quiet: bool = False
+) -> Iterator[Workshop]:
+    """Processes on this machine, and scratch files under `parent` that never outlast them."""
+    smallest_worker = _IDLE_WORKER_MEMORY + _LEAST_WORKING_MEMORY
+    jobs = min(jobs or os.cpu_count() or 1, (memory - _MAIN_MEMORY) // smallest_worker)
+    if jobs < 1:
+        least = (_MAIN_MEMORY + smallest_worker) // 10**6
+        raise ForewordError(f"That is too little memory. Give --memory {least}MB or more.")
+    working_memory = (memory - _MAIN_MEMORY) // jobs - _IDLE_WORKER_MEMORY
+    try:
+        with (
+            tempfile.TemporaryDirectory(prefix=".foreword-", dir=parent) as scratch,
+            _process_pool(jobs) as executor,
+        ):
+            yield Workshop(executor, Path(scratch), jobs, working_memory, quiet)
+    except (BrokenExecutor, MemoryError):
+        raise ForewordError(
+            "A worker process died, most likely for lack of memory. Try a smaller --memory."
+        ) from None
+    except OSError as error:
+        raise ForewordError(
+            f"Cannot write the output or its scratch files in {parent}: {error.strerror or error}. "
+            "Make sure that the folder exists and has room, or name another with --scratch."
+        ) from None
+
+
+@contextmanager
+def _process_pool(jobs: int) -> Iterator[Executor]:
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        yield pool
+    except BaseException:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl+C to the main process, and never outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+def save_arrays(path: Path, arrays: Iterable[NDArray[Any]]) -> None:
+    with path.open("wb") as file:
+        for array in arrays:
+            np.save(file, array)
+
+
+def load_arrays(path: Path) -> Iterator[NDArray[Any]]:
+    with path.open("rb") as file:
+        while file.peek(1):
+            yield np.load(file)

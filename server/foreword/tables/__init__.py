@@ -1,0 +1,1 @@
+"""The first stage: prebuilt n-gram tables, and the file that holds them."""

@@ -1,0 +1,119 @@
+"""The model file: a checked header and named sections. See docs/model-format.md."""
+
+import json
+import mmap
+import os
+import struct
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from foreword.errors import ForewordError
+from foreword.tables.packing import Bytes
+from foreword.vocabulary import Lexicon
+
+BUNDLED_MODEL = Path(__file__).parent.parent / "data" / "english.fwm"
+FORMAT_VERSION = 1
+
+_MAGIC = b"FOREWORD"
+# Magic, format version, CRC-32 of all that follows, file length, offset of the JSON directory.
+_HEADER = struct.Struct("<8sIIQQ")
+_ALIGNMENT = 8
+_READ_SIZE = 1 << 20
+_REMEDY = "Build it again with `foreword-model build`, or choose another model."
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    path: Path
+    facts: dict[str, Any]
+    sections: dict[str, Bytes]
+
+    def lexicon(self) -> Lexicon:
+        return Lexicon(
+            tokens=self.sections["tokens"].tobytes().decode().split("\n"),
+            frequencies=self.sections["frequencies"].view("<f4"),
+            fragments=self.sections["fragments"].view(np.bool_),
+            abbreviations=frozenset(self.facts["abbreviations"]),
+            blocklist=tuple(self.facts["blocklist"]),
+        )
+
+
+def open_model(path: Path) -> ModelFile:
+    try:
+        with path.open("rb") as file:
+            directory_offset = _check(file, path)
+            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except OSError as error:
+        raise ForewordError(
+            f"Cannot open the model {path}: {error.strerror}. "
+            "Check the path, or build a model with `foreword-model build`."
+        ) from None
+    directory = json.loads(mapped[directory_offset:])
+    data = np.frombuffer(mapped, np.uint8)
+    sections = {name: data[start:stop] for name, (start, stop) in directory["sections"].items()}
+    return ModelFile(path, directory["facts"], sections)
+
+
+def _check(file: BinaryIO, path: Path) -> int:
+    header = file.read(_HEADER.size)
+    if not _MAGIC.startswith(header[: len(_MAGIC)]):
+        raise ForewordError(f"{path} is not a Foreword model. {_REMEDY}")
+    _, version, checksum, length, directory = _HEADER.unpack(header.ljust(_HEADER.size, b"\0"))
+    if version > FORMAT_VERSION:
+        raise ForewordError(
+            f"The model {path} has format {version}, newer than this Foreword reads "
+            f"({FORMAT_VERSION}). Upgrade Foreword, or build the model again."
+        )
+    if os.fstat(file.fileno()).st_size < max(length, _HEADER.size):
+        raise ForewordError(f"The model {path} is truncated. {_REMEDY}")
+    if _checksum(file, length, directory) != checksum:
+        raise ForewordError(f"The model {path} is corrupt. {_REMEDY}")
+    return int(directory)
+
+
+def _checksum(file: BinaryIO, length: int, directory_offset: int) -> int:
+    file.seek(_HEADER.size)
+    checksum = zlib.crc32(struct.pack("<QQ", length, directory_offset))
+    while data := file.read(_READ_SIZE):
+        checksum = zlib.crc32(data, checksum)
+    return checksum
+
+
+def write_model(path: Path, facts: Mapping[str, Any], sections: Mapping[str, Path]) -> None:
+    """Join files that each hold one section."""
+    with replacing(path) as file:
+        file.write(bytes(_HEADER.size))
+        spans = {}
+        for name, source in sections.items():
+            file.write(bytes(-file.tell() % _ALIGNMENT))
+            start = file.tell()
+            with source.open("rb") as section:
+                while data := section.read(_READ_SIZE):
+                    file.write(data)
+            spans[name] = (start, file.tell())
+        directory_offset = file.tell()
+        file.write(json.dumps({"facts": facts, "sections": spans}, sort_keys=True).encode())
+        length = file.tell()
+        checksum = _checksum(file, length, directory_offset)
+        file.seek(0)
+        file.write(_HEADER.pack(_MAGIC, FORMAT_VERSION, checksum, length, directory_offset))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("w+b") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
