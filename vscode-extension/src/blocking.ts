@@ -1,7 +1,7 @@
 import { window, type Position, type TextDocument, type TextEditor } from "vscode";
 import { saveSetting, setting } from "./settings";
 
-const WORD = /[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*/u;
+const WORD = /[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]*)*/u;
 
 interface Offer {
   document: TextDocument;
@@ -14,9 +14,16 @@ interface Offer {
 export class WordBlocker {
   private offer?: Offer;
 
-  noteOffer(document: TextDocument, position: Position, text: unknown): void {
+  noteListed(document: TextDocument, position: Position, text: unknown): void {
+    const { version } = document;
+    this.offer = typeof text === "string" ? { document, version, position, text } : undefined;
+  }
+
+  /** Ghost text holds only what follows the cursor, so it may be the end of a word. */
+  noteGhost(document: TextDocument, position: Position, text: unknown): void {
     if (typeof text === "string") {
-      this.offer = { document, version: document.version, position, text };
+      const begun = text.startsWith(" ") ? "" : wordAt(document, position);
+      this.offer = { document, version: document.version, position, text: begun + text };
     }
   }
 
@@ -43,7 +50,11 @@ export class WordBlocker {
     if (unedited && offer.position.isEqual(selection.active)) {
       return offer.text;
     }
-    const word = document.getWordRangeAtPosition(selection.active, WORD);
-    return word ? document.getText(word) : "";
+    return wordAt(document, selection.active);
   }
+}
+
+function wordAt(document: TextDocument, position: Position): string {
+  const range = document.getWordRangeAtPosition(position, WORD);
+  return range ? document.getText(range) : "";
 }

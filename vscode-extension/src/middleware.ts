@@ -14,7 +14,7 @@ export function createMiddleware(status: Status, blocker: WordBlocker): Middlewa
         return undefined;
       }
       const answer = await next(document, position, context, token);
-      blocker.noteOffer(document, position, firstItem(answer)?.label);
+      blocker.noteListed(document, position, firstItem(answer)?.label);
       return answer;
     },
 
@@ -23,7 +23,7 @@ export function createMiddleware(status: Status, blocker: WordBlocker): Middlewa
         return undefined;
       }
       const answer = await next(document, position, context, token);
-      blocker.noteOffer(document, position, firstItem(answer)?.insertText);
+      blocker.noteGhost(document, position, firstItem(answer)?.insertText);
       return answer;
     },
 
