@@ -2,7 +2,7 @@
 return {
   cmd = { 'foreword', 'serve' },
   filetypes = { 'text', 'markdown', 'gitcommit' },
-  root_markers = { '.git', '.obsidian' },
+  root_markers = { { '.git', '.obsidian' } },
   on_attach = function(client, buffer)
     require('foreword.ghost').attach(client, buffer)
   end,
