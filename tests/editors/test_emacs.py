@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import pytest
+
+from tests.editors.support import documented
+
+pytestmark = pytest.mark.editor
+
+DEBIAN_PACKAGES = Path("/usr/share/emacs/site-lisp/elpa-src")
+
+
+@pytest.mark.parametrize("name", ["note.md", "note.txt"])
+def test_only_a_preview_accepted_with_tab_goes_in(terminal, name):
+    config = terminal.write("config.el", documented("docs/editors.md", "Emacs", "elisp")[0])
+    markdown_mode = next(DEBIAN_PACKAGES.glob("markdown-mode-*/markdown-mode.el"))
+    file = terminal.write(f"notes/{name}", "")
+    terminal.start("emacs", "-nw", "-Q", "-l", markdown_mode, "-l", config, file)
+    terminal.wait_for(name)
+    # eglot connects after the first command.
+    terminal.press("C-e")
+    terminal.wait_for("Connected")
+
+    terminal.type("Thank y")
+    terminal.wait_for("Thank you")
+    terminal.press("Tab")
+    for key in ["Enter", "Space", ".", "Down"]:
+        terminal.type(" Or thank y")
+        terminal.wait_for("thank you")
+        terminal.press(key)
+    terminal.press("C-x", "C-s", "C-x", "C-c")
+    terminal.wait_for_exit()
+    assert file.read_text() == "Thank you Or thank y\n Or thank y  Or thank y. Or thank y\n"

@@ -1,0 +1,274 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.editors.support import REFRAIN, REFRAIN_START, REFRAINS, eventually, predict
+from tests.editors.vscode import open_vscode, write_settings
+
+pytestmark = pytest.mark.editor
+
+SWITCH = "Foreword: Switch Between Ghost Text and List"
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory):
+    home = tmp_path_factory.mktemp("vscode")
+    subprocess.run(["git", "init", "--quiet", home / "notes"], check=True)
+    (home / "notes/closed.md").write_text("We moved the Zorblax cluster on Monday.\n\n" * 3)
+    # Each would break other tests, if a trusted repository could set it.
+    write_settings(
+        home / "notes/.vscode/settings.json",
+        {
+            "foreword.serverPath": "/nonexistent/foreword",
+            "foreword.model": "/nonexistent/model.fwm",
+            "foreword.learn": False,
+            "foreword.exclude": ["*.md"],
+            "foreword.blockedWords": ["you"],
+            "foreword.neural": True,
+        },
+    )
+    with open_vscode(home) as window:
+        yield window
+
+
+@pytest.fixture
+def code(window):
+    window.wait_until_ready()
+    window.new_note()
+    yield window
+    unexpected = window.messages()
+    window.press("Escape")
+    if unexpected:
+        window.run("Notifications: Clear All Notifications")
+    if json.loads(window.machine_settings.read_text()):
+        window.configure()
+    assert unexpected == []
+
+
+@pytest.fixture(params=["ghost", "list"])
+def display(code, request):
+    if request.param == "list":
+        code.run(SWITCH)
+        code.page.get_by_text("Foreword shows a list").wait_for()
+    yield request.param
+    if request.param == "list":
+        code.run(SWITCH)
+        code.page.get_by_text("Foreword shows ghost text").wait_for()
+
+
+def expect_ghost(code, start):
+    eventually(code.ghost, lambda ghost: ghost.startswith(start))
+
+
+def expect_predictions(code):
+    """Types into the note that is already open, which a new server has to be told about."""
+    code.wait_until_ready()
+    code.run("View: Focus Active Editor Group")
+    code.type("Thank ")
+    expect_ghost(code, "you")
+
+
+def kill_server(code):
+    code.wait_until_ready()
+    (server,) = code.servers()
+    server.kill()
+    eventually(code.status, lambda status: "starting" in status or "failed" in status)
+
+
+def test_the_bundled_server_runs_and_matches_the_extensions_version(code):
+    (server,) = code.servers()
+    extension = Path(server.exe()).parents[1]
+    assert extension.parent == code.home / "extensions"
+    version = json.loads((extension / "package.json").read_text())["version"]
+    assert version in subprocess.check_output([server.exe(), "--version"], env={}, text=True)
+    assert "CC BY-SA 4.0" in (extension / "CREDITS.md").read_text()
+
+
+@pytest.mark.parametrize("language", ["Markdown", "Plain Text", "Git Commit Message"])
+def test_enter_never_accepts_and_tab_does(code, language):
+    code.new_note(language=language)
+    code.type("Thank ")
+    expect_ghost(code, "you")
+    assert code.listed() == []
+    code.press("Control+Space")
+    eventually(code.listed)
+    code.press("Enter", "Enter")
+    code.type("Thank ")
+    expect_ghost(code, "you")
+    code.press("Tab")
+    eventually(code.text, lambda text: text.startswith("Thank \n\nThank you"))
+
+
+def test_tab_accepts_a_phrase(code):
+    code.page.keyboard.insert_text(REFRAINS)
+    code.type(REFRAIN_START)
+    expect_ghost(code, "carries seventeen")
+    code.press("Tab")
+    text = eventually(code.text, lambda text: text.count("heron carries seventeen") == 4)
+    assert REFRAIN.startswith(text.removeprefix(REFRAINS))
+
+
+def test_typing_without_accepting_leaves_what_was_typed(code, display):
+    def type_until_offered(text):
+        code.type(text)
+        eventually(code.ghost if display == "ghost" else code.listed)
+
+    type_until_offered("Thank ")
+    code.press("Enter", "Enter")
+    type_until_offered("Thank y")
+    code.type(". I don't, well-kn? ")
+    type_until_offered("Thank ")
+    code.press("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Enter", "Enter")
+    code.type("- ")
+    code.settle()
+    code.press("Tab")
+    code.type("see the cat.")
+    code.settle()
+    assert code.text() == "Thank \n\nThank y. I don't, well-kn? Thank \n\n-   see the cat."
+
+
+def test_a_code_fence_stays_silent(code, display):
+    code.page.keyboard.insert_text("Thanks, bold table.\n\n```\n")
+    for text in ["T", "hank ", "b"]:
+        code.type(text)
+        code.settle()
+        assert (code.ghost(), code.listed()) == ("", [])
+
+
+@pytest.mark.parametrize("display", ["list"], indirect=True)
+def test_list_mode_opens_at_the_first_letter_and_tab_accepts(code, display):
+    code.type("Bec")
+    eventually(code.listed, lambda words: words[:1] == ["Because"])
+    assert code.ghost() == ""
+    code.press("Tab")
+    eventually(code.text, lambda text: text == "Because")
+
+
+def test_the_list_shows_the_servers_order_and_settings_apply_without_a_restart(code):
+    servers = code.servers()
+    code.configure(learn=False, maxSuggestions=7)
+    code.type("This is one of the ")
+    code.press("Control+Space")
+    expected = predict("This is one of the ", count=7)
+    eventually(code.listed, lambda words: words == expected)
+    assert code.servers() == servers
+
+
+def test_markdowns_own_path_list_still_opens(code):
+    code.run("View: Revert and Close Editor")
+    code.page.locator(".explorer-folders-view").get_by_text("first.md").click()
+    code.page.locator('.monaco-editor[data-uri$="first.md"] .view-lines').click()
+    code.type("See [this](./")
+    eventually(code.listed, lambda words: "closed.md" in words)
+
+
+def test_words_come_from_workspace_files_that_are_not_open(code):
+    code.type("Zorb")
+    code.press("Control+Space")
+    eventually(code.listed, lambda words: "Zorblax" in words)
+
+
+def test_the_status_item_shows_indexing(code, tmp_path):
+    for number in range(300):
+        (tmp_path / f"{number}.md").write_text(f"Note {number}. {REFRAINS * 20}")
+    write_settings(code.machine_settings, {"foreword.learnFrom": [str(tmp_path)]})
+    eventually(code.status, lambda status: "Indexing" in status and "%" in status)
+    code.wait_until_ready()
+
+
+def test_the_source_control_box_has_ghost_text_and_a_safe_enter(code, display):
+    code.page.get_by_role("tab", name="Source Control").click()
+    code.page.locator(".scm-editor .view-lines").click()
+    code.type("Thank ")
+    expect_ghost(code, "you")
+    code.press("Control+Space")
+    code.settle()
+    code.press("Enter", "Enter")
+    code.type("Thank ")
+    expect_ghost(code, "you")
+    code.press("Tab")
+    eventually(code.text, lambda text: text.startswith("Thank \n\nThank you"))
+    code.press("Control+A", "Delete")
+    code.page.get_by_role("tab", name="Explorer").click()
+
+
+@pytest.mark.parametrize(("typed", "ghost"), [("Thank ", "you"), ("Thank y", "ou")])
+def test_never_suggest_this_word_blocks_the_word_on_offer(code, typed, ghost):
+    code.type(typed)
+    expect_ghost(code, ghost)
+    code.run("Foreword: Never Suggest This Word")
+    code.page.locator(".quick-input-title", has_text="Never suggest this word").wait_for()
+    code.press("Enter")
+    eventually(code.machine_settings.read_text, lambda settings: '"you"' in settings)
+    code.settle()
+    code.press("Control+Space")
+    assert "you" not in eventually(code.listed)
+
+
+def test_the_status_item_turns_the_server_off_and_on(code):
+    code.status_item.click()
+    eventually(code.status, lambda status: status == "Foreword: off")
+    eventually(code.servers, lambda servers: not servers)
+    code.status_item.click()
+    expect_predictions(code)
+
+
+def test_a_server_that_dies_is_restarted_quietly(code):
+    kill_server(code)
+    expect_predictions(code)
+
+
+def test_a_server_that_keeps_dying_is_given_up_on_until_restarted(code):
+    for _ in range(5):
+        kill_server(code)
+        if code.status() == "Foreword: failed":
+            break
+    (message,) = eventually(code.messages)
+    assert "keeps stopping" in message
+    code.run("Notifications: Clear All Notifications")
+    code.run("Foreword: Restart")
+    expect_predictions(code)
+
+
+@pytest.mark.parametrize("path", ["/nonexistent/foreword", "/bin/false"])
+def test_a_server_that_cannot_start_gives_one_message_with_the_remedy(code, path):
+    code.configure(serverPath=path)
+    eventually(code.status, lambda status: status == "Foreword: failed")
+    code.settle()
+    (message,) = code.messages()
+    assert "could not start" in message
+    assert "foreword.serverPath" in message
+    code.run("Notifications: Clear All Notifications")
+
+
+def test_server_path_runs_an_installed_server_and_the_log_names_it(code):
+    installed = str(Path(sys.executable).with_name("foreword"))
+    code.configure(serverPath=installed)
+    eventually(code.servers, lambda servers: [s.cmdline()[-2] for s in servers] == [installed])
+    expect_predictions(code)
+    code.run("Foreword: Show Log")
+    code.page.locator(".output-view .view-line", has_text=installed).first.wait_for()
+    code.run("View: Toggle Panel Visibility")
+
+
+def test_one_command_installs_the_neural_model_and_turns_it_on(code):
+    code.run("Foreword: Install the Neural Model")
+    dialog = code.page.locator(".monaco-dialog-box")
+    assert "272 MB" in dialog.text_content()
+    assert not (code.home / "huggingface").exists()
+    dialog.get_by_role("button", name="Download").click()
+    outcome = eventually(lambda: " ".join(code.messages()), lambda m: "installed" in m, seconds=180)
+    assert "turned on" in outcome
+    assert json.loads(code.machine_settings.read_text()) == {"foreword.neural": True}
+    code.run("Notifications: Clear All Notifications")
+
+    # The clue lies further back than the tables can see.
+    code.configure(neural=True, neuralDeadlineMs=5000)
+    code.wait_until_ready()
+    code.run("View: Focus Active Editor Group")
+    code.type("The capital of France, as everybody knows, is ")
+    code.press("Control+Space")
+    eventually(code.listed, lambda words: "Paris" in words)
