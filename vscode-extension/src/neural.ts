@@ -8,7 +8,7 @@ import type { Server } from "./server";
 import { saveSetting, setting } from "./settings";
 
 const OFFER =
-  "This downloads SmolLM2-135M (272 MB) from huggingface.co and keeps about 170 MB on disk. " +
+  "This downloads SmolLM2-135M (272 MB) from huggingface.co into your Hugging Face folder. " +
   "After that it runs offline, and your text stays on this computer.";
 
 export async function installNeural(server: Server): Promise<void> {
