@@ -12,7 +12,7 @@ from foreword.text.tokens import tokenise
 from foreword.vocabulary import FIRST_WORD, UNKNOWN_ID, Ids, Vocabulary
 
 # The probability of each token of the vocabulary coming next.
-Distribution = NDArray[np.float32]
+Distribution = NDArray[np.floating]
 Forecast = TypeVar("Forecast")
 
 FORECASTS_KEPT = 10  # enough for the longest phrase

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from foreword.text.case import fold, lower
 from foreword.text.sentences import capital_is_forced, roles_of
-from foreword.text.tokens import CLOSING_MARKS, HEADING, MARKS, START, UNKNOWN
+from foreword.text.tokens import CLOSING_MARKS, HEADING, MARKS, START, UNKNOWN, normalise
 
 Ids = NDArray[np.int32]
 
@@ -75,6 +75,13 @@ class Vocabulary:
                 self._add(dict.fromkeys(t for t, i in zip(tokens, ids, strict=True) if i is None))
             ids = [self._ids[t] if t in self._ids else self._stand_in(t) for t in tokens]
         return np.array(ids, np.int32)
+
+    def in_model(self, word: str) -> bool:
+        """In whatever case."""
+        word = normalise(word)
+        return (
+            self._ids.get(word, len(self)) < self.model_size or self._stand_in(word) != UNKNOWN_ID
+        )
 
     def usual_spelling(self, word: str) -> str:
         """How a word that had to be capitalised would be written in mid-sentence."""

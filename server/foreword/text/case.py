@@ -9,6 +9,8 @@ _ACCENTS = regex.compile(r"[\u0300-\u036f]")
 
 def lower(word: str) -> str:
     """Lower case that keeps a word's length, and treats a prefix as it does the whole word."""
+    if word.isascii():
+        return word.lower()
     return word.replace("İ", "i").lower().replace("ς", "σ")
 
 

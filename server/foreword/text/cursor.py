@@ -47,7 +47,7 @@ def cursor_at(document: Document, at: Position) -> Cursor | None:
     rows = document.lines_of(block)
     above = document.take(range(at.line - 1, rows.start, -1), _REACH_BACK)[::-1]
     if at.line > rows.start:  # the first line says whether this is a fence or a comment
-        above.insert(0, document.syntax.outline(document.lines[rows.start]))
+        above.insert(0, document.lines[rows.start][:_REACH_AHEAD])
     below = document.take(range(at.line + 1, rows.stop), _REACH_AHEAD)
     prose = document.syntax.prose([*above, head + _PROBE + tail, *below], block == 0)
 

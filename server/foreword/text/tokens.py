@@ -10,7 +10,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, count
+from itertools import chain, count, zip_longest
 
 import numpy as np
 import regex
@@ -96,32 +96,37 @@ def _tokens_of(piece: str) -> tuple[str, ...]:
 def _read_piece(piece: str) -> tuple[str, ...]:
     if piece in _SIGNS:
         return (_SIGNS[piece],)
-    match = _PIECE.fullmatch(normalise(piece))
-    if not match or _PATH_SIGNS.intersection(match["trail"]) or _STAGE_DIRECTION.match(piece):
+    if not (match := _PIECE.fullmatch(normalise(piece))):
         return (OPAQUE,)
-    parts = match.captures("part")
-    if any(map(_looks_random, parts)):
+    lead, trail = match.group("lead", "trail")
+    parts, joints = match.captures("part", "joint")
+    if not _PATH_SIGNS.isdisjoint(trail) or (lead and _STAGE_DIRECTION.match(piece)):
         return (OPAQUE,)
-    tokens = _marks(match["lead"], quote="“")
-    for joint, part in zip(["", *match.captures("joint")], parts, strict=False):
-        tokens += [*_marks(joint, quote="”"), part if is_word(part) else NUMBER]
-    return (*tokens, *_marks(match["trail"], quote="”"))
+    tokens = [*_marks(lead, "“")]
+    for part, joint in zip_longest(parts, joints):
+        if not part[0].isalpha():
+            part = NUMBER
+        elif len(part) > LONGEST_WORD or (not part[1:].islower() and _looks_random(part)):
+            return (OPAQUE,)
+        tokens += (part, *_marks(joint, "”")) if joint else (part,)
+    return (*tokens, *_marks(trail, "”"))
 
 
 def _looks_random(part: str) -> bool:
     """Whether letters look like a key: `JavaScript` changes case seldom, `xKqPzWvB` often."""
     humps = len(_CASE_CHANGE.findall(part))
-    return len(part) > LONGEST_WORD or (humps >= 3 and humps * 5 > len(part))
+    return humps >= 3 and humps * 5 > len(part)
 
 
-def _marks(punctuation: str, quote: str) -> list[str]:
+@lru_cache(maxsize=1000)
+def _marks(punctuation: str, quote: str) -> tuple[str, ...]:
     marks: list[str] = []
-    for run in _RUNS.findall(punctuation) if punctuation else ():
+    for run in _RUNS.findall(punctuation):
         if run not in _DECORATION:
             mark = quote if run in _QUOTES else _mark(run)
             if marks[-1:] != [mark]:
                 marks.append(mark)
-    return marks
+    return tuple(marks)
 
 
 def _mark(run: str) -> str:

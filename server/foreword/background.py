@@ -1,0 +1,126 @@
+"""Work that must not hold up a keystroke: worker processes, and the news that they send back."""
+
+import multiprocessing
+import os
+import queue
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from foreword.logs import log_failure
+
+Chore = Callable[[], None]
+Connection = Any  # its class differs between platforms
+
+
+class Host:
+    """Whoever runs the engine. This one is a terminal; an editor's overrides the first three."""
+
+    def __init__(self) -> None:
+        self._chores: queue.SimpleQueue[Chore] = queue.SimpleQueue()
+        self._warned: set[str] = set()
+        self.tasks: set[str] = set()
+
+    def show_warning(self, message: str) -> None:
+        print(message, file=sys.stderr)
+
+    def show_progress(self, title: str, percent: int | None) -> None:
+        """`percent` is None when the task has ended."""
+
+    def wake(self) -> None:
+        """Called from any thread when there is a chore to `attend` to."""
+
+    def warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self.show_warning(message)
+
+    def progress(self, title: str, percent: int) -> None:
+        self.tasks.add(title)
+        self.show_progress(title, percent)
+
+    def finish(self, title: str) -> None:
+        if title in self.tasks:
+            self.tasks.remove(title)
+            self.show_progress(title, None)
+
+    def post(self, chore: Chore) -> None:
+        """Have `chore` run on the engine's thread. Safe to call from any other."""
+        self._chores.put(chore)
+        self.wake()
+
+    def attend(self) -> None:
+        """Run the next chore, waiting for one if need be."""
+        self._chores.get()()
+
+    def settle(self) -> None:
+        while self.tasks or not self._chores.empty():
+            self.attend()
+
+
+class Worker:
+    """A process that runs `job(connection)`.
+
+    `receive` reads one message on a helper thread, and `handle` gets it on the engine's thread.
+    If the process dies, `handle` gets None. A `briefing` is the first message sent; it may be
+    large, for sending it holds nobody up.
+    """
+
+    def __init__(
+        self,
+        host: Host,
+        job: Callable[[Connection], None],
+        receive: Callable[[Connection], object],
+        handle: Callable[[Any], None],
+        briefing: object = None,
+    ) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._connection, theirs = context.Pipe()
+        self._process = context.Process(target=_work, args=(job, theirs), daemon=True)
+        self._process.start()
+        theirs.close()
+        self._handle = handle
+        self._stopped = False
+        self._is_briefed = briefing is None
+        threading.Thread(target=self._listen, args=(host, receive, briefing), daemon=True).start()
+
+    def send(self, message: object) -> None:
+        """Dropped if the worker has yet to take its briefing, or has died."""
+        if self._is_briefed:
+            with suppress(OSError):
+                self._connection.send(message)
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._process.kill()
+        self._process.join()
+
+    def _listen(
+        self, host: Host, receive: Callable[[Connection], object], briefing: object
+    ) -> None:
+        with suppress(EOFError, OSError):
+            if not self._is_briefed:
+                self._connection.send(briefing)
+                self._is_briefed = True
+            while True:
+                host.post(partial(self._deliver, receive(self._connection)))
+        host.post(partial(self._deliver, None))
+
+    def _deliver(self, message: object) -> None:
+        if not self._stopped:
+            self._handle(message)
+
+
+def _work(job: Callable[[Connection], None], connection: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)  # the parent's output is the protocol's stream
+    try:
+        job(connection)
+    except (EOFError, ConnectionError):
+        pass  # the parent has gone
+    except Exception as error:
+        log_failure(error)

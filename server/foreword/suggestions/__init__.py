@@ -1,0 +1,1 @@
+"""From a distribution to ranked words and phrases. No I/O."""
