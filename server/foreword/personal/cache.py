@@ -1,0 +1,187 @@
+"""The tokens of each file that was read, kept on disk so that the next start need not read it.
+
+Nothing depends on the cache: whatever goes wrong with it costs only time.
+"""
+
+import os
+import shutil
+import sqlite3
+import struct
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import diskcache
+import numpy as np
+import platformdirs
+
+from foreword.text import tokens
+from foreword.vocabulary import Ids
+
+SIZE_LIMIT = 256 * 10**6  # bytes
+
+_HEADER = struct.Struct("<II")  # CRC-32 of the rest, and the length of the token list
+
+
+class Stamp(NamedTuple):
+    """One version of one file."""
+
+    path: str
+    size: int
+    modified: int
+    changed: int
+
+    @classmethod
+    def of(cls, path: str, status: os.stat_result) -> "Stamp":
+        return cls(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+    @property
+    def key(self) -> bytes:
+        return os.fsencode(
+            f"{tokens.VERSION}:{self.size}:{self.modified}:{self.changed}:{self.path}"
+        )
+
+
+class Tokenised(NamedTuple):
+    distinct: list[str]
+    numbers: Ids
+
+
+class _NoPickleDisk(diskcache.Disk):  # type: ignore[misc]
+    """diskcache would unpickle, and so run, whatever a row told it to (CVE-2025-69872)."""
+
+    def get(self, key: Any, raw: bool) -> bytes:
+        if not raw or not isinstance(key, bytes):
+            raise sqlite3.DatabaseError("not our key")
+        return key
+
+    def fetch(self, mode: int, filename: str | None, value: Any, read: bool) -> bytes:
+        if mode != diskcache.core.MODE_RAW or not isinstance(value, bytes):
+            raise sqlite3.DatabaseError("not our value")
+        return value
+
+    def remove(self, file_path: str) -> None:
+        """Values never lie in files of their own, so a row that names one is not to be obeyed."""
+
+
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path("foreword", appauthor=False) / "learned"
+
+
+class Cache:
+    def __init__(self) -> None:
+        self._store: Any = None
+        self._open()
+        if self._store is None:  # a corrupt cache has just been deleted
+            self._open()
+
+    def get(self, stamp: Stamp) -> Tokenised | None:
+        with self._guard():
+            if self._store is not None and (value := self._store.get(stamp.key)):
+                return _decode(value)
+        return None
+
+    def put(self, entries: Mapping[Stamp, Tokenised]) -> None:
+        with self._guard():
+            if self._store is not None and entries:
+                with self._store.transact():
+                    for stamp, tokenised in entries.items():
+                        self._store.set(stamp.key, _encode(tokenised))
+
+    def paths(self) -> list[str]:
+        return [_path_in(key) for key in self._keys()]
+
+    def purge(self, is_unwanted: Callable[[str], bool]) -> None:
+        """Erase what came from files that have since changed or vanished, or are unwanted."""
+        stale = [key for key in self._keys() if not _is_current(key) or is_unwanted(_path_in(key))]
+        with self._guard():
+            if stale and self._store is not None:
+                with self._store.transact():
+                    for key in stale:
+                        self._store.delete(key)
+            # Deleted rows linger in the write-ahead log until it is emptied.
+            if self._store is not None:
+                with closing(sqlite3.connect(cache_folder() / "cache.db", timeout=2)) as database:
+                    database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def clear(self) -> None:
+        """Erase the rows first, since a running editor may keep the deleted files open."""
+        self.purge(lambda _: True)
+        self._discard()
+
+    def _keys(self) -> list[bytes]:
+        with self._guard():
+            return [] if self._store is None else list(self._store)
+        return []
+
+    def _open(self) -> None:
+        with self._guard():
+            folder = cache_folder()
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+            folder.chmod(0o700)
+            # SQLite gives its other files the mode of this one.
+            if not (database := folder / "cache.db").exists():
+                database.touch(0o600)
+            self._store = diskcache.Cache(
+                str(folder),
+                timeout=2,
+                disk=_NoPickleDisk,
+                disk_min_file_size=2**30,  # larger values would not be transactional
+                size_limit=SIZE_LIMIT,
+                sqlite_secure_delete=1,
+                sqlite_mmap_size=0,
+                sqlite_cache_size=256,
+            )
+
+    def _discard(self) -> None:
+        if self._store is not None:
+            with suppress(sqlite3.Error):
+                self._store.close()
+        self._store = None
+        shutil.rmtree(cache_folder(), ignore_errors=True)
+
+    @contextmanager
+    def _guard(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.OperationalError, diskcache.Timeout):
+            pass  # full, read-only or busy
+        except (sqlite3.Error, ValueError, TypeError):
+            was_open = self._store is not None
+            self._discard()
+            if was_open:
+                self._open()
+
+
+def _path_in(key: bytes) -> str:
+    return os.fsdecode(key).split(":", 4)[-1]
+
+
+def _is_current(key: bytes) -> bool:
+    path = _path_in(key)
+    try:
+        return Stamp.of(path, os.lstat(path)).key == key
+    except (OSError, ValueError):
+        return False
+
+
+def _encode(tokenised: Tokenised) -> bytes:
+    words = "\n".join(tokenised.distinct).encode()
+    body = words + tokenised.numbers.astype(_number_type(len(tokenised.distinct))).tobytes()
+    return _HEADER.pack(zlib.crc32(body), len(words)) + body
+
+
+def _decode(value: bytes) -> Tokenised | None:
+    checksum, length = _HEADER.unpack_from(value.ljust(_HEADER.size, b"\xff"))
+    body = value[_HEADER.size :]
+    if zlib.crc32(body) != checksum:
+        return None
+    distinct = body[:length].decode().split("\n")
+    numbers = np.frombuffer(body[length:], _number_type(len(distinct)))
+    return Tokenised(distinct, numbers.astype(np.int32))
+
+
+def _number_type(distinct: int) -> str:
+    return "<u2" if distinct <= 1 << 16 else "<u4"

@@ -1,0 +1,150 @@
+"""The worker process that reads the writer's files and follows their changes."""
+
+import os
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import numpy as np
+
+from foreword.background import Connection
+from foreword.personal.cache import Cache, Stamp, Tokenised
+from foreword.personal.index import LONGEST_TEXT, Snapshot, sorted_places
+from foreword.personal.scope import MOST_ENTRIES, Scope, TooManyEntriesError, is_home, is_prose
+from foreword.text.document import split_lines
+from foreword.text.encoding import encoding_of, is_binary
+from foreword.text.syntax import MARKDOWN_SUFFIXES, Syntax
+from foreword.text.tokens import tokenise_to_numbers
+from foreword.vocabulary import Ids, Lexicon, Vocabulary
+
+LARGEST_FILE = 10 * 10**6  # bytes
+MOST_TEXT = 64 * 10**6
+# Files are polled, which works with every client and file system, but only while someone writes.
+_SHORTEST_PAUSE_S, _WATCH_S = 1.0, 60.0
+_PAUSE_PER_SCAN = 30
+_BATCH = 100  # files to a cache transaction
+_REMEDY = "Narrow it with `exclude`, or name the folders of your writing in `learnFrom`."
+
+# The worker sends a warning, a percentage or a snapshot.
+Message = str | int | Snapshot
+
+
+def follow_files(scope: Scope, connection: Connection) -> None:
+    """Index, then scan again for as long as the parent keeps saying that the writer is active."""
+    if hasattr(os, "nice"):
+        os.nice(10)
+    lexicon: Lexicon = connection.recv()
+    indexer = _Indexer(Vocabulary(lexicon), scope, connection)
+    active_at = time.monotonic()
+    while True:
+        began = time.process_time()
+        stamps = indexer.scan()
+        pause = max(_SHORTEST_PAUSE_S, _PAUSE_PER_SCAN * (time.process_time() - began))
+        indexer.update(stamps)
+        due = time.monotonic() + pause
+        while connection.poll(
+            max(due - time.monotonic(), 0) if due < active_at + _WATCH_S else None
+        ):
+            is_urgent = connection.recv()
+            active_at = time.monotonic()
+            if is_urgent:
+                due = min(due, active_at + 0.05)
+            due = min(due, active_at + _WATCH_S / 2)
+
+
+def receive(connection: Connection) -> Message:
+    message: Message = connection.recv()
+    if isinstance(message, Snapshot):
+        # The arrays come apart from the pickle, which would hold a second copy of them.
+        text, order = (np.frombuffer(connection.recv_bytes(), np.int32) for _ in range(2))
+        return replace(message, text=text, order=order)
+    return message
+
+
+class _Indexer:
+    def __init__(self, vocabulary: Vocabulary, scope: Scope, connection: Connection) -> None:
+        self._vocabulary = vocabulary
+        self._scope = scope
+        self._connection = connection
+        self._cache = Cache()
+        self._texts: dict[Stamp, Ids] | None = None
+        self._warned: set[str] = set()
+
+    def scan(self) -> list[Stamp]:
+        stamps = {}
+        total = 0
+        for root in filter(is_home, self._scope.roots):
+            self._warn(
+                f"{root} holds your home folder, so its subfolders are not read. "
+                "Name the folders of your writing in `learnFrom`."
+            )
+        try:
+            for entry in self._scope.files():
+                try:
+                    stamp = Stamp.of(entry.path, os.lstat(entry.path))
+                except OSError:
+                    continue
+                if stamp.size > LARGEST_FILE:
+                    self._warn(f"Files over {LARGEST_FILE // 10**6} MB are not learned from.")
+                elif stamp.path not in stamps:
+                    if (total := total + stamp.size) > MOST_TEXT:
+                        self._warn(
+                            f"Learning stopped at {MOST_TEXT // 10**6} MB of text. {_REMEDY}"
+                        )
+                        break
+                    stamps[stamp.path] = stamp
+        except TooManyEntriesError:
+            self._warn(f"Learning stopped after looking at {MOST_ENTRIES:,} files. {_REMEDY}")
+        return sorted(stamps.values())
+
+    def update(self, stamps: list[Stamp]) -> None:
+        if self._texts is not None and list(self._texts) == stamps:
+            return
+        known = self._texts or {}
+        known |= self._read([stamp for stamp in stamps if stamp not in known])
+        lengths = (len(known[stamp]) for stamp in stamps)
+        spans = list(pairwise(min(end, LONGEST_TEXT) for end in accumulate(lengths, initial=0)))
+        text = np.concatenate([np.zeros(0, np.int32), *map(known.pop, stamps)])[:LONGEST_TEXT]
+        self._texts = {stamp: text[a:b] for stamp, (a, b) in zip(stamps, spans, strict=True)}
+        known.clear()
+
+        wanted = {stamp.path for stamp in stamps}
+        folders = tuple(f"{root}{os.sep}" for root in self._scope.roots if not is_home(root))
+        self._cache.purge(lambda path: path not in wanted and path.startswith(folders))
+        own_words = self._vocabulary.tokens[self._vocabulary.model_size :]
+        places = {stamp.path: span for stamp, span in zip(stamps, spans, strict=True)}
+        self._connection.send(Snapshot(own_words, places, text[:0], text[:0]))
+        self._connection.send_bytes(text.view(np.uint8))
+        self._connection.send_bytes(sorted_places(text).view(np.uint8))
+
+    def _read(self, stamps: list[Stamp]) -> Iterator[tuple[Stamp, Ids]]:
+        for start in range(0, len(stamps), _BATCH):
+            if len(stamps) > _BATCH:
+                self._connection.send(100 * start // len(stamps))
+            fresh = {}
+            for stamp in stamps[start : start + _BATCH]:
+                if (tokenised := self._cache.get(stamp)) is None:
+                    prose = _prose_in(Path(stamp.path))
+                    tokenised = fresh[stamp] = Tokenised(*tokenise_to_numbers(prose))
+                yield stamp, self._vocabulary.encode_numbered(*tokenised, grow=True)
+            self._cache.put(fresh)
+
+    def _warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self._connection.send(message)
+
+
+def _prose_in(path: Path) -> str:
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return ""
+    encoding = encoding_of(data)
+    text = data.decode(encoding) if encoding else ""
+    if is_binary(text) or not is_prose(path.name, text[:4000]):
+        return ""
+    syntax = Syntax.MARKDOWN if path.suffix.lower() in MARKDOWN_SUFFIXES else Syntax.PLAIN
+    return syntax.prose(split_lines(text), at_top=True)
