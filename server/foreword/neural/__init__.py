@@ -1,0 +1,1 @@
+"""The optional third stage: a small language model, run in a process of its own."""
