@@ -1,0 +1,74 @@
+"""Wires a Session to pygls, which serves as transport only."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from foreword.logs import log_failure
+from foreword.lsp.session import Session
+
+TRIGGER_CHARACTERS = [" ", "'", "’", "-"]
+
+
+class _Protocol(LanguageServerProtocol):
+    """Keeps documents from pygls's own store, which miscounts lines and is slow on large files."""
+
+    _server: "_Server"
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
+    def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
+        self._server.session.open(params)
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        self._server.session.change(params)
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
+    def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
+        self._server.session.close(params.text_document.uri)
+
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        try:
+            return super().structure_message(data)
+        except JsonRpcException as error:
+            if "id" in data and "method" in data:  # pygls would leave the request unanswered
+                self._send_response(data["id"], error=error.to_response_error())
+            raise
+
+
+class _Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("foreword", version("foreword"), protocol_cls=_Protocol)
+        self.session = session = Session(self)
+        triggers = types.CompletionOptions(trigger_characters=TRIGGER_CHARACTERS)
+        self._on(types.INITIALIZE, session.initialize)
+        self._on(types.INITIALIZED, session.pull_settings)
+        self._on(types.SHUTDOWN, session.stop)
+        self._on(types.WORKSPACE_DID_CHANGE_CONFIGURATION, session.change_settings)
+        self._on(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, session.change_folders)
+        self._on(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, session.files_changed)
+        self._on(types.TEXT_DOCUMENT_DID_SAVE, session.files_changed)
+        self._on(types.TEXT_DOCUMENT_COMPLETION, session.complete, triggers)
+        self._on(
+            types.TEXT_DOCUMENT_INLINE_COMPLETION, session.ghost, types.InlineCompletionOptions()
+        )
+
+    def _on(self, method: str, handler: Callable[..., object], options: object = None) -> None:
+        # pygls marks a handler with attributes, which a bound method cannot take.
+        self.feature(method, options)(partial(handler))
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        log_failure(error.__context__ or error)
+
+
+def serve() -> None:
+    # pygls logs messages and exceptions whole, with the writer's text in them.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    _Server().start_io()

@@ -1,0 +1,183 @@
+"""One client's documents and settings, and the answers to its requests."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from foreword.engine import Engine
+from foreword.lsp.editor import Editor
+from foreword.lsp.positions import Positions
+from foreword.settings import Settings
+from foreword.text.document import Document, Position
+from foreword.text.syntax import Syntax
+
+Answer = TypeVar("Answer")
+
+SECTION = "foreword"
+_SYNTAXES = {
+    **dict.fromkeys(("plaintext", "text", "txt", "plain"), Syntax.PLAIN),
+    **dict.fromkeys(("markdown", "gfm", "mdx", "quarto", "rmd", "pandoc"), Syntax.MARKDOWN),
+    **dict.fromkeys(("git-commit", "gitcommit", "scminput"), Syntax.COMMIT),
+}
+
+
+class Session:
+    def __init__(self, server: LanguageServer) -> None:
+        self._server = server
+        self._settings = Settings()
+        self._settings_have_arrived = False
+        self._documents: dict[str, Document] = {}
+        self._folder_uris: list[str] = []
+        self._revision = 0
+
+    @cached_property
+    def _editor(self) -> Editor:
+        return Editor(self._server)
+
+    @cached_property
+    def _engine(self) -> Engine:
+        # The bundled model, and no learning, until the client has said what it wants.
+        return Engine(Settings(learn=False), host=self._editor)
+
+    @cached_property
+    def _positions(self) -> Positions:
+        return Positions(self._server.workspace.position_encoding or "utf-16")
+
+    def initialize(self, params: types.InitializeParams) -> None:
+        folders = [folder.uri for folder in params.workspace_folders or ()]
+        self._folder_uris = folders or list(filter(None, [self._server.workspace.root_uri]))
+        self._take(params.initialization_options)
+
+    def pull_settings(self, _: object = None) -> None:
+        workspace = self._server.client_capabilities.workspace
+        if not (workspace and workspace.configuration):
+            self._settings_arrive(None)
+            return
+        self._apply()
+        params = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
+        self._server.workspace_configuration(params).add_done_callback(
+            lambda reply: self._settings_arrive(
+                None
+                if reply.cancelled() or reply.exception()
+                else next(iter(reply.result() or ()), None)
+            )
+        )
+
+    def change_settings(self, params: types.DidChangeConfigurationParams) -> None:
+        if isinstance(params.settings, dict) and params.settings.get(SECTION) is not None:
+            self._settings_arrive(params.settings[SECTION])
+        else:
+            self.pull_settings()
+
+    def change_folders(self, params: types.DidChangeWorkspaceFoldersParams) -> None:
+        removed = {folder.uri for folder in params.event.removed}
+        self._folder_uris = [uri for uri in self._folder_uris if uri not in removed]
+        self._folder_uris += [folder.uri for folder in params.event.added]
+        self._apply()
+
+    def files_changed(self, _: object) -> None:
+        self._engine.files_changed()
+
+    def stop(self, _: object) -> None:
+        self._engine.stop()
+
+    def open(self, params: types.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        self.close(item.uri)
+        # A client sends what its user has configured it to, so any other language is prose too.
+        syntax = _SYNTAXES.get(item.language_id.split(".")[0], Syntax.PLAIN)
+        path = _path_of(item.uri)
+        if path and path.name in ("COMMIT_EDITMSG", "MERGE_MSG", "TAG_EDITMSG"):
+            syntax = Syntax.COMMIT
+        self._documents[item.uri] = self._engine.open(item.text, syntax, path)
+
+    def change(self, params: types.DidChangeTextDocumentParams) -> None:
+        if not (document := self._documents.get(params.text_document.uri)):
+            return
+        self._revision += 1
+        for change in params.content_changes:
+            start, end = Position(0, 0), document.end
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                ends = (change.range.start, change.range.end)
+                start, end = sorted(self._positions.read(document, end) for end in ends)
+            self._engine.edit(document, start, end, change.text)
+
+    def close(self, uri: str) -> None:
+        if document := self._documents.pop(uri, None):
+            self._revision += 1
+            self._engine.close(document)
+
+    async def complete(self, params: types.CompletionParams) -> types.CompletionList:
+        items = []
+        if document := self._documents.get(params.text_document.uri):
+            at = self._positions.read(document, params.position)
+            trigger = params.context and params.context.trigger_kind
+            invoked = trigger in (None, types.CompletionTriggerKind.Invoked)
+            prefix, found = await self._best(lambda: self._engine.complete(document, at, invoked))
+            replaced = self._positions.range_before(document, at, prefix)
+            items = [
+                types.CompletionItem(
+                    label=text,
+                    kind=types.CompletionItemKind.Text,
+                    sort_text=f"{rank:02}",
+                    # Editors hide an item whose filter text does not begin with what was typed.
+                    filter_text=prefix + text[len(prefix) :],
+                    text_edit=types.TextEdit(replaced, text),
+                )
+                for rank, (text, _, _) in enumerate(found)
+            ]
+        return types.CompletionList(is_incomplete=True, items=items)
+
+    async def ghost(self, params: types.InlineCompletionParams) -> types.InlineCompletionList:
+        if document := self._documents.get(params.text_document.uri):
+            at = self._positions.read(document, params.position)
+            cursor = self._positions.range_before(document, at, "")
+            if text := await self._best(lambda: self._engine.ghost(document, at)):
+                return types.InlineCompletionList([types.InlineCompletionItem(text, range=cursor)])
+        return types.InlineCompletionList([])
+
+    async def _best(self, ask: Callable[[], Answer]) -> Answer:
+        """Ask again as the neural model catches up, until the deadline or the next request."""
+        self._revision += 1
+        revision = self._revision
+        deadline = asyncio.get_running_loop().time() + self._settings.neural_deadline_ms / 1000
+        answer = ask()
+        if self._engine.expects_better:
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(deadline):
+                    while self._engine.expects_better:
+                        await self._editor.news()
+                        if revision != self._revision:
+                            break
+                        answer = ask()
+        return answer
+
+    def _settings_arrive(self, values: object) -> None:
+        self._settings_have_arrived = True
+        self._take(values)
+        self._apply()
+
+    def _take(self, values: object) -> None:
+        self._settings, problems = self._settings.updated(values)
+        for problem in problems:
+            self._editor.warn(problem)
+
+    def _apply(self) -> None:
+        settings = self._settings
+        if not self._settings_have_arrived:
+            settings = replace(settings, learn=False)
+        paths = map(_path_of, self._folder_uris)
+        self._engine.configure(settings, [path for path in paths if path])
+
+
+def _path_of(uri: str) -> Path | None:
+    path = to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(path) if path and "\0" not in path else None
