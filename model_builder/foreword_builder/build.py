@@ -14,8 +14,8 @@ from foreword.vocabulary import Lexicon
 from foreword_builder.chunks import Chunk, tokenise_corpus, words_by_source
 from foreword_builder.count import Counter, Tally
 from foreword_builder.estimate import fit_smoother
-from foreword_builder.lexicon import choose_words, default_blocklist, make_lexicon, read_blocklist
-from foreword_builder.prune import GRADES, Pruner, lowest_grade_within
+from foreword_builder.lexicon import choose_words, default_blocklist, make_lexicon, read_word_list
+from foreword_builder.prune import GRADES, Pruner, cut_within
 from foreword_builder.recipe import Recipe
 from foreword_builder.runs import Shard, delete_runs, sort_chunks
 from foreword_builder.spellings import merge_tallies
@@ -24,27 +24,25 @@ from foreword_builder.write import fixed_size, join_shards, pack_shard
 
 
 def build(recipe: Recipe, output: Path, workshop: Workshop) -> None:
-    blocklist = read_blocklist(recipe.blocklist, workshop.warn) if recipe.blocklist else None
+    blocklist = read_word_list(recipe.blocklist, workshop.warn) if recipe.blocklist else None
     chunks = tokenise_corpus(recipe, workshop)
     lexicon = learn_lexicon(recipe, chunks, blocklist, workshop)
     shards, unigrams, spectra = count_ngrams(recipe, chunks, lexicon, workshop)
     lexicon = replace(
         lexicon, frequencies=(unigrams.masses / unigrams.masses.sum()).astype(np.float32)
     )
-    smoother = fit_smoother(recipe.smoothing, unigrams, spectra)
+    smoother = fit_smoother(recipe, unigrams, spectra)
     pruner = Pruner(smoother, recipe.min_count)
     facts = _facts(recipe, chunks, lexicon)
-    lowest_grade = 1
-    if recipe.max_size:
-        least = fixed_size(lexicon, smoother.unigrams, facts)
-        if least > recipe.max_size:
-            raise ForewordError(
-                f"The vocabulary alone takes {least:,} bytes. "
-                "Raise --max-size, or lower --vocabulary or --coverage."
-            )
-        sizes = sum(workshop.run("Weighing", pruner.survey, shards), np.zeros(GRADES))
-        lowest_grade = lowest_grade_within(sizes, recipe.max_size - least)
-    list(workshop.run("Packing", partial(pack_shard, pruner, recipe.order, lowest_grade), shards))
+    least = fixed_size(lexicon, smoother.unigrams, facts)
+    if 0 < recipe.max_size < least:
+        raise ForewordError(
+            f"The vocabulary alone takes {least:,} bytes. "
+            "Raise --max-size, or lower --vocabulary or --coverage."
+        )
+    sizes = sum(workshop.run("Smoothing", pruner.grade_shard, shards), np.zeros(GRADES))
+    cut = cut_within(sizes, recipe.max_size - least) if recipe.max_size else 1
+    list(workshop.run("Pruning", partial(pack_shard, pruner, recipe.order, cut), shards))
     join_shards(shards, lexicon, smoother.unigrams, facts, output)
 
 
@@ -77,6 +75,7 @@ def _facts(recipe: Recipe, chunks: Sequence[Chunk], lexicon: Lexicon) -> dict[st
     return {
         "order": recipe.order,
         "smoothing": recipe.smoothing,
+        "extra_discount": float(recipe.extra_discount),
         "licence": str(recipe.licence),
         "abbreviations": sorted(lexicon.abbreviations),
         "blocklist": lexicon.blocklist,

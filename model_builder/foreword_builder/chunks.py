@@ -87,8 +87,12 @@ def _cut(recipe: Recipe, workshop: Workshop) -> Iterator[Chunk]:
 
 
 def tokenise_chunk(chunk: Chunk) -> Chunk:
-    """From the chunk's `text` file to its `tokens`, `numbers` and `tally` files."""
-    tokens, numbers = tokenise_to_numbers(chunk.file("text").read_text("utf-8"))
+    """From the chunk's `text` file to its `lines`, `tokens`, `numbers` and `tally` files."""
+    text = chunk.file("text").read_text("utf-8")
+    lengths = np.array([len(line) for line in text.split("\n") if line.strip()], np.int64)
+    save_arrays(chunk.file("lines"), np.unique(lengths, return_counts=True))
+    tokens, numbers = tokenise_to_numbers(text)
+    del text
     forced = capital_is_forced(roles_of(tokens, ())[numbers])
 
     def next_is(token: str, distance: int = 1) -> NDArray[np.bool_]:

@@ -13,7 +13,7 @@ from foreword_builder.chunks import WEIGHT_STEP, Chunk
 from foreword_builder.runs import Keys, Shard, read_slice, sort_with_places
 from foreword_builder.workshop import load_arrays, save_arrays
 
-Floats = NDArray[np.floating]
+Floats = NDArray[Any]  # of 32 or 64 bits
 Indexes = NDArray[np.integer]
 
 # Smoothing needs to know how many n-grams have each count below this.
@@ -74,7 +74,9 @@ class Counter:
             for length, level in enumerate(levels, 1):
                 spectra[length] += spectrum(level.times)
             keys, groups = _distinct(np.append(keys, new_keys))
-            tally = Tally(*np.append(tally, new_tally, axis=1)).summed(groups, len(keys))
+            tally = Tally(*np.hstack([np.array(tally), np.array(new_tally)])).summed(
+                groups, len(keys)
+            )
         pivots = np.array(shard.pivots)
         contexts, tokens = np.divmod(keys, size)
         bigrams = _counts(np.zeros_like(pivots), pivots, contexts, tokens, tokens, tally)
@@ -180,4 +182,5 @@ def _without_padding(levels: list[Counts], reality: list[NDArray[np.bool_]]) -> 
         context_places = np.cumsum(is_real, dtype=np.int32) - 1
         ngram_places = np.cumsum(kept, dtype=np.int32) - 1
         level = level._replace(contexts=context_places[level.contexts])
-        yield Counts(*(a[is_real] for a in level[:3]), *(a[kept] for a in level[3:]))
+        columns: Sequence[Any] = level
+        yield Counts(*(a[is_real] for a in columns[:3]), *(a[kept] for a in columns[3:]))

@@ -5,23 +5,18 @@ modeling", 1998. With weighted sources, an n-gram seen k times keeps (k - D) / k
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foreword_builder.count import COUNTS_OF_INTEREST, Counts, Floats, Tally, spectrum
+from foreword_builder.count import COUNTS_OF_INTEREST, Counts, Floats, Indexes, Tally, spectrum
+from foreword_builder.recipe import Recipe
 
 # Brants et al., "Large language models in machine translation", 2007.
 STUPID_BACKOFF = 0.4
 _KATZ_LIMIT = 5  # larger counts are trusted as they are
-_TINY = 1e-12
-
-
-class Estimate(NamedTuple):
-    counts: Counts
-    probabilities: Floats
-    lower: Floats  # each n-gram's probability given one token less of context
+_EXTRA_FADES = 0.6  # an n-gram seen k times loses a further extra_discount / k ** this
+_TINY = 1e-7
 
 
 @dataclass(frozen=True)
@@ -29,21 +24,28 @@ class Smoother:
     smoothing: str
     discounts: Floats  # by context length, then by count
     unigrams: Floats
+    # Text unlike the corpus repeats its n-grams less than counts of counts suggest, and calls for
+    # discounts that grow with the count: Durrett and Klein, 2011.
+    extra_discount: float
 
-    def estimate(self, length: int, counts: Counts, below: Floats) -> Estimate:
-        """`below` holds the probabilities of the level whose contexts are one shorter."""
-        contexts, size = counts.contexts, len(counts.parents)
-        lower = below[counts.suffixes]
-        totals = np.bincount(contexts, counts.weights, size)[contexts]
-        taken = _discounted(counts.times, counts.weights, self.discounts[length])
-        freed = np.bincount(contexts, taken, size)[contexts]
-        probabilities = counts.weights - taken
+    def estimate(self, length: int, counts: Counts, lower: Floats) -> Floats:
+        """`lower` holds each n-gram's probability given one token less of context."""
+
+        def context_sums(values: Floats) -> Floats:
+            return np.bincount(counts.contexts, values).astype(np.float32).take(counts.contexts)
+
+        taken = _discounted(counts.times, counts.weights, self.discounts[length].astype(np.float32))
+        if self.extra_discount:
+            extra = np.float32(self.extra_discount) / counts.times ** np.float32(_EXTRA_FADES)
+            taken += (counts.weights - taken) * extra
+        totals, freed = context_sums(counts.weights), context_sums(taken)
+        kept = counts.weights - taken
         if self.smoothing == "kneser-ney":
-            probabilities += freed * lower
+            kept += freed * lower
         elif self.smoothing == "katz":
             # Where nothing is discounted, one more occurrence is set aside for unseen words.
-            totals *= 1 + (freed == 0) / np.bincount(contexts, counts.times, size)[contexts]
-        return Estimate(counts, probabilities / totals, lower)
+            totals *= 1 + (freed == 0) / context_sums(counts.times)
+        return kept / totals
 
     def backoffs(self, spare: Floats, spare_below: Floats) -> Floats:
         """Weights that give unlisted tokens the probability which listed ones leave spare."""
@@ -52,24 +54,28 @@ class Smoother:
         return spare / spare_below
 
 
-def spare_probability(counts: Counts, probabilities: Floats) -> Floats:
+def spare_probability(contexts: Indexes, probabilities: Floats, size: int) -> Floats:
     """For each context, what its n-grams leave of 1."""
-    return np.maximum(1 - np.bincount(counts.contexts, probabilities, len(counts.parents)), _TINY)
+    return np.maximum(1 - np.bincount(contexts, probabilities, size), _TINY)
 
 
-def fit_smoother(smoothing: str, unigrams: Tally, spectra: NDArray[np.int64]) -> Smoother:
-    rule = {"kneser-ney": _kneser_ney, "katz": _good_turing, "stupid-backoff": np.zeros_like}
+def fit_smoother(recipe: Recipe, unigrams: Tally, spectra: NDArray[np.int64]) -> Smoother:
     every_order = np.array([spectrum(unigrams.times), *spectra], float)
-    discounts = np.array([rule[smoothing](n) for n in every_order])  # type: ignore[operator]
+    rule = _good_turing if recipe.smoothing == "katz" else _kneser_ney
+    is_discounted = recipe.smoothing != "stupid-backoff"
+    discounts = np.array([rule(n) for n in every_order]) * is_discounted
     # Whatever the smoothing, no token may be impossible: what is freed is spread over them all.
     taken = _discounted(unigrams.times, unigrams.weights, _kneser_ney(every_order[0]))
     shares = unigrams.weights - taken + taken.sum() / len(taken)
-    return Smoother(smoothing, discounts, shares / unigrams.weights.sum())
+    probabilities = shares / unigrams.weights.sum()
+    return Smoother(
+        recipe.smoothing, discounts, probabilities, recipe.extra_discount * is_discounted
+    )
 
 
 def _discounted(times: Floats, weights: Floats, discounts: Floats) -> Floats:
     small = np.minimum(times, COUNTS_OF_INTEREST - 1).astype(np.int64)
-    return discounts[small] * weights / np.maximum(times, 1)
+    return discounts.take(small) * weights / np.maximum(times, 1)
 
 
 def _kneser_ney(n: Floats) -> Floats:

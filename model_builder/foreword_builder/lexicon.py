@@ -1,6 +1,6 @@
 """Stage 4: choose the vocabulary, and learn the language's facts from the corpus."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from foreword.errors import ForewordError
 from foreword.text.case import fold, lower
 from foreword.text.tokens import MARKS, normalise
 from foreword.vocabulary import Lexicon
+from foreword_builder.misspellings import misspellings
 from foreword_builder.read import Warn, read_text
 from foreword_builder.recipe import LARGEST_VOCABULARY, Recipe
 from foreword_builder.spellings import Word
@@ -18,7 +19,6 @@ _ENGLISH_BLOCKLIST = Path(__file__).with_name("english-blocklist.txt")
 _ENGLISH_SIGNS = frozenset({"the", "and", "you", "of", "that", "it", "with", "this", "is", "i"})
 _USUAL_VOCABULARY = 100_000
 _FILE_BYTES_PER_WORD = 100  # leaves about four fifths of a small file to the n-grams
-_VOWELS = "aeiou"
 
 
 def choose_words(words: Iterable[Word], total_weight: float, recipe: Recipe) -> list[Word]:
@@ -52,49 +52,22 @@ def make_lexicon(words: Sequence[Word], total_weight: float, blocklist: Sequence
     )
 
 
-def read_blocklist(path: Path, warn: Warn) -> list[str]:
+def read_word_list(path: Path, warn: Warn) -> list[str]:
     if not path.is_file():
-        raise ForewordError(f"The blocklist {path} does not exist. Check the path.")
+        raise ForewordError(f"The word list {path} does not exist. Check the path.")
     lines = "".join(read_text(path, warn)).split("\n")
     return sorted({lower(normalise(w)) for line in lines for w in line.partition("#")[0].split()})
 
 
 def default_blocklist(words: Sequence[Word], total_weight: float, warn: Warn) -> list[str]:
     """The English list, unless the corpus is in a language where its words may be innocent."""
-    signs = [word for word in words if word.spelling.lower() in _ENGLISH_SIGNS]
+    return read_word_list(_ENGLISH_BLOCKLIST, warn) if is_english(words, total_weight) else []
+
+
+def is_english(words: Sequence[Word], total_weight: float) -> bool:
+    weights = sorted(word.weight for word in words if word.spelling.lower() in _ENGLISH_SIGNS)
     # `is`, `of` and `i` are common in other languages too, so the likeliest sign is not counted.
-    weights = sorted(word.weight for word in signs)
-    is_english = sum(weights[:-1]) > 0.02 * total_weight
-    return read_blocklist(_ENGLISH_BLOCKLIST, warn) if is_english else []
-
-
-def misspellings(times: Mapping[str, int]) -> set[str]:
-    """Words that are a typical slip away from a word that is far more common."""
-    found = set()
-    for word, uses in times.items():
-        if uses >= 100:
-            found.update(s for s, ratio in _slips(word) if times.get(s, uses) * ratio < uses)
-    return found
-
-
-def _slips(word: str) -> Iterator[tuple[str, int]]:
-    """Each with how many times rarer it must be. Short words have many innocent neighbours."""
-    if "'" in word:
-        ratio = 200 if word.endswith("'s") and len(word) > 5 else 25
-        for spelling in (word, word.lower()):
-            yield spelling.replace("'", ""), ratio
-    if not word.islower():
-        return
-    ratio = 40 if len(word) >= 7 else 150 if len(word) == 6 else 3000
-    for at in range(1, len(word) - 1):
-        head, letter, tail = word[:at], word[at], word[at + 1 :]
-        yield head + tail[0] + letter + tail[1:], ratio
-        if len(word) >= 6:
-            yield head + letter + letter + tail, ratio
-            if letter in _VOWELS or letter == tail[0]:
-                yield head + tail, ratio * (1 if len(word) > 6 else 10)
-            if letter in _VOWELS and len(word) > 6:
-                yield from ((head + vowel + tail, ratio) for vowel in _VOWELS)
+    return sum(weights[:-1]) > 0.02 * total_weight
 
 
 def _is_abbreviation(word: Word) -> bool:

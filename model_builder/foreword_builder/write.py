@@ -28,29 +28,29 @@ def section_names(order: int) -> list[str]:
     return [f"{kind}{length}" for length in range(1, order) for kind in ("contexts", "followers")]
 
 
-def pack_shard(pruner: Pruner, order: int, lowest_grade: int, shard: Shard) -> None:
+def pack_shard(pruner: Pruner, order: int, cut: int, shard: Shard) -> None:
     """Write a shard's `packed` file: for each section, its entries and its rows' lengths."""
     width = entry_width(len(pruner.smoother.unigrams))
     entries: dict[str, bytes] = defaultdict(bytes)
     lengths: dict[str, list[Indexes]] = defaultdict(lambda: [np.zeros(0, np.int64)])
 
     def add(length: int, level: Pruned) -> None:
-        counts, ngrams, contexts = level.counts, level.kept_ngrams, level.kept_contexts
+        counts, ngrams, contexts = level.counts, level.ngrams, level.contexts
         codes = _nearest(BACKOFFS, level.backoffs[contexts])
         entries[f"contexts{length}"] += pack_entries(counts.oldest[contexts], codes, width)
-        codes = _nearest(PROBABILITIES, level.probabilities[ngrams])
+        codes = _nearest(PROBABILITIES, level.probabilities(ngrams))
         entries[f"followers{length}"] += pack_entries(counts.tokens[ngrams], codes, width)
-        rows = np.bincount(counts.contexts[ngrams], minlength=len(contexts))
+        rows = np.bincount(counts.contexts[ngrams], minlength=len(counts.parents))
         lengths[f"followers{length}"].append(rows[contexts])
 
-    bigrams, slices = pruner.prune(shard, lowest_grade)
+    bigrams, slices = pruner.prune(shard, cut)
     add(1, bigrams)
     extensions_of_pivots = np.zeros(len(shard.pivots), np.int64)
     for levels in slices:
         for length, (below, level) in enumerate(zip([bigrams, *levels], levels, strict=False), 2):
             add(length, level)
-            parents = level.counts.parents[level.kept_contexts]
-            rows = np.bincount(parents, minlength=len(below.kept_contexts))[below.kept_contexts]
+            parents = level.counts.parents[level.contexts]
+            rows = np.bincount(parents, minlength=len(below.counts.parents))[below.contexts]
             if below is bigrams:
                 extensions_of_pivots += rows
             else:

@@ -1,0 +1,231 @@
+"""The `foreword-model` command."""
+
+import json
+import signal
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from foreword.errors import ForewordError
+from foreword.extras import require
+from foreword.settings import Settings
+from foreword.terminal import Commands
+from foreword_builder.recipe import SMOOTHINGS, Recipe, Source, parse_size, read_recipe, source_at
+
+_PATH = click.Path(path_type=Path)
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+
+
+def _corpus_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = [
+        click.argument("corpus", nargs=-1, required=True, type=_PATH),
+        click.option("--sample", type=float, help="Read this share of the lines, such as 0.1."),
+        click.option("--seed", type=int, help="Chooses the sample and what is held out. [0]"),
+        click.option(
+            "--wrapped/--no-wrapped", default=None, help="Join text files' wrapped lines."
+        ),
+        click.option("--jobs", type=click.IntRange(1), help="Worker processes. [one a core]"),
+        click.option("--memory", default="2GB", metavar="SIZE", help="For all processes. [2GB]"),
+        click.option("--scratch", type=_PATH, help="Folder for scratch files. [the output's]"),
+        click.option("--quiet", "-q", is_flag=True, help="Show no progress."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="foreword", prog_name="foreword-model")
+def main() -> None:
+    """Build, inspect and judge Foreword models."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are removed
+
+
+@main.command()
+@click.option("--output", "-o", required=True, type=_FILE, help="The model file to write.")
+@click.option("--recipe", type=_FILE, help="A TOML file of options; CORPUS is then its folder.")
+@click.option("--order", type=int, help="The longest phrase counted, from 2 to 5. [4]")
+@click.option("--smoothing", type=click.Choice(SMOOTHINGS), help="[kneser-ney]")
+@click.option("--extra-discount", type=float, help="Trust rare phrases less, up to 0.9. [0]")
+@click.option("--vocabulary", type=int, help="Keep at most so many words. [100000]")
+@click.option("--coverage", type=float, help="Keep words enough to cover this share of the text.")
+@click.option("--min-count", type=int, help="Drop words and phrases seen fewer times. [1]")
+@click.option("--max-size", metavar="SIZE", help="Prune to fit; 0 for no limit. [40MB]")
+@click.option("--weight", "weights", multiple=True, metavar="CORPUS=W", help="Weigh a source. [1]")
+@click.option("--blocklist", type=_FILE, help="Words never to suggest. [ours, if it is English]")
+@click.option("--holdout", type=float, help="Keep this share of documents out, and score on it.")
+@_corpus_options
+def build(
+    corpus: tuple[Path, ...],
+    output: Path,
+    recipe: Path | None,
+    weights: tuple[str, ...],
+    max_size: str | None,
+    **options: Any,
+) -> None:
+    """Build a model from files and folders of text and Markdown (also .gz, .bz2 and .xz)."""
+    from foreword_builder import evaluate
+    from foreword_builder.build import build
+    from foreword_builder.chunks import HELD_OUT
+
+    if recipe and len(corpus) > 1:
+        raise ForewordError("With --recipe, name one corpus: the folder that its paths start from.")
+    plan = read_recipe(recipe, corpus[0]) if recipe else Recipe(tuple(map(source_at, corpus)))
+    plan = replace(plan, sources=_weighed(plan.sources, weights))
+    _check_output(output, plan.sources)
+    workshop = _workshop(output.parent, options)
+    plan = _with_options(plan, max_size=max_size and parse_size(max_size), **options)
+    with workshop as place:
+        build(plan, output, place)
+        click.echo(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB)")
+        if not plan.holdout:
+            return
+        documents = evaluate.held_out_documents(place.scratch / HELD_OUT, plan.seed)
+    try:
+        texts = evaluate.first_words(documents, evaluate.DEFAULT_WORDS)
+    except ForewordError:
+        click.echo("No words were held out, so there is no score. Raise --holdout.", err=True)
+    else:
+        settings = Settings(model=str(output), learn=False)
+        click.echo(evaluate.as_table([evaluate.evaluate(texts, settings)]))
+
+
+@main.command()
+@click.argument("model", required=False, type=_FILE)
+@_json_option
+def info(model: Path | None, as_json: bool) -> None:
+    """Show the facts and sources of MODEL, or of the bundled one."""
+    from foreword.tables.model_file import BUNDLED_MODEL, open_model
+
+    path = model or BUNDLED_MODEL
+    facts: dict[str, Any] = {**open_model(path).facts, "bytes": path.stat().st_size}
+    if as_json:
+        click.echo(json.dumps(facts, indent=2))
+        return
+    click.echo(f"File       {path} ({facts['bytes'] / 1e6:.1f} MB)")
+    click.echo(f"Smoothing  {facts['smoothing']}")
+    for order, count in enumerate(facts["ngrams"], 1):
+        click.echo(f"{order}-grams    {count:,}")
+    click.echo(f"Blocklist  {len(facts['blocklist']):,} entries")
+    click.echo(f"Licence    {facts['licence'] or 'not stated'}\nSources")
+    for source in facts["sources"]:
+        details = [f"{source['words']:,} words", f"weight {source['weight']:g}"]
+        details += filter(None, [source["credit"], source["licence"]])
+        click.echo(f"  {click.format_filename(source['name'])}: {'; '.join(details)}")
+
+
+@main.command()
+@click.argument("model", required=False, type=_FILE)
+@click.option("--output", "-o", required=True, type=_FILE, help="The ARPA file to write.")
+def export(model: Path | None, output: Path) -> None:
+    """Write MODEL, or the bundled one, in ARPA format."""
+    from foreword.tables.model_file import BUNDLED_MODEL, open_model
+    from foreword_builder.arpa import export_arpa
+
+    opened = open_model(model or BUNDLED_MODEL)
+    _check_output(output, [source_at(opened.path)])
+    export_arpa(opened, output)
+
+
+@main.command()
+@click.argument("text", nargs=-1, required=True, type=_PATH)
+@click.option("--model", "models", multiple=True, metavar="FILE", help="Repeat it to compare.")
+@click.option("--learn/--no-learn", default=None, help="Only with learning, or without. [both]")
+@click.option("--learn-from", multiple=True, metavar="FOLDER", help="The writer's other text.")
+@click.option("--neural", is_flag=True, help="Use the neural model too.")
+@click.option("--words", type=click.IntRange(1), help="Stop after so many words. [20000]")
+@_json_option
+def evaluate(
+    text: tuple[Path, ...],
+    models: tuple[str, ...],
+    learn: bool | None,
+    learn_from: tuple[str, ...],
+    neural: bool,
+    words: int | None,
+    as_json: bool,
+) -> None:
+    """Type TEXT, which the model should not have seen, and score the suggestions."""
+    from foreword_builder import evaluate
+
+    documents = evaluate.read_documents(text, lambda warning: click.echo(warning, err=True))
+    texts = evaluate.first_words(documents, words or evaluate.DEFAULT_WORDS)
+    columns = [
+        evaluate.evaluate(texts, Settings(model, learn=on, learn_from=learn_from, neural=neural))
+        for model in models or [""]
+        for on in ([False, True] if learn is None else [learn])
+    ]
+    click.echo(json.dumps(columns, indent=2) if as_json else evaluate.as_table(columns))
+
+
+@main.command()
+@click.option("--output", "-o", type=_FILE, help="The HTML page to write.")
+@_json_option
+@click.option("--dictionary", type=_FILE, help="A Hunspell .dic file, or a list of words.")
+@click.option("--stop-words", type=_FILE, help="A list of words to leave out of the second charts.")
+@_corpus_options
+def report(
+    corpus: tuple[Path, ...],
+    output: Path | None,
+    as_json: bool,
+    dictionary: Path | None,
+    stop_words: Path | None,
+    **options: Any,
+) -> None:
+    """Describe a corpus on one page."""
+    require("report")
+    from foreword.tables.model_file import replacing
+    from foreword_builder.report.figures import measure, split_into_parts
+
+    if not (output or as_json):
+        raise click.UsageError("Give -o report.html, or --json.")
+    plan = Recipe(tuple(part for path in corpus for part in split_into_parts(path)))
+    if output:
+        _check_output(output, plan.sources)
+    with _workshop(output.parent if output else Path(), options) as place:
+        figures = measure(_with_options(plan, **options), dictionary, stop_words, place)
+    if as_json:
+        click.echo(json.dumps(figures, indent=2))
+    if output:
+        from foreword_builder.report.page import render
+
+        with replacing(output) as file:
+            file.write(render(figures).encode(errors="replace"))
+        click.echo(f"Wrote {output}", err=as_json)
+
+
+def _workshop(folder: Path, options: dict[str, Any]) -> Any:
+    """Takes the options that say how to work, which leaves those that say what to build."""
+    from foreword_builder.workshop import local_workshop
+
+    jobs, memory, scratch, quiet = map(options.pop, ("jobs", "memory", "scratch", "quiet"))
+    return local_workshop(scratch or folder, jobs, parse_size(memory), quiet)
+
+
+def _with_options(recipe: Recipe, **options: Any) -> Recipe:
+    return replace(recipe, **{name: value for name, value in options.items() if value is not None})
+
+
+def _weighed(sources: Sequence[Source], weights: Sequence[str]) -> tuple[Source, ...]:
+    for assignment in weights:
+        name, _, number = assignment.rpartition("=")
+        named = [s for s in sources if name == s.name or Path(name).resolve() == s.path.resolve()]
+        if not (name and named and number.replace(".", "", 1).isdecimal()):
+            raise ForewordError(
+                f"Cannot use --weight {assignment}. Write CORPUS=NUMBER, "
+                "where CORPUS is one of the files or folders that you named."
+            )
+        sources = [replace(s, weight=float(number)) if s in named else s for s in sources]
+    return tuple(sources)
+
+
+def _check_output(output: Path, inputs: Sequence[Source]) -> None:
+    from foreword_builder.read import files_of
+
+    if not output.parent.is_dir():
+        raise ForewordError(f"The folder {output.parent} does not exist. Create it first.")
+    if output.exists() and any(output.samefile(f) for s in inputs for f in files_of(s)):
+        raise ForewordError(f"{output} is also an input, and would be lost. Choose another name.")

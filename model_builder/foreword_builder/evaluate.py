@@ -1,0 +1,213 @@
+"""Judge a model by typing text into the engine, as a writer would."""
+
+import multiprocessing
+import random
+import re
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from math import log
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import psutil
+from tqdm import tqdm
+
+from foreword.engine import Engine
+from foreword.errors import ForewordError
+from foreword.settings import Settings
+from foreword.text.document import Document
+from foreword.text.syntax import Syntax
+from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN
+from foreword_builder.read import Warn, files_of, is_markdown, read_prose, read_text
+from foreword_builder.recipe import source_at
+
+Figures = dict[str, Any]
+
+DEFAULT_WORDS = 20_000
+_OFFERED = 3
+# Words as the word-prediction literature counts them, whatever our tokeniser makes of them.
+WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
+WORD_GOES_ON = re.compile(r"['’]?[^\W\d_]")
+_RESAMPLES = 1000
+_STRETCH = 50  # words resampled together, since neighbours are not independent
+_ROWS = {
+    "top1": "Top-1 accuracy, %",
+    "top3": "Top-3 accuracy, %",
+    "savings": "Keystroke savings, %",
+    "perplexity": "Perplexity",
+    "unknown": "Unknown words, %",
+    "milliseconds": "Time a prediction, ms",
+    "memory_mb": "Memory, MB",
+    "file_mb": "File, MB",
+    "words": "Words typed",
+}
+
+
+class _Outcome(NamedTuple):
+    """What happened with one word."""
+
+    words: int
+    top1: bool
+    top3: bool
+    keys_saved: int
+    keys: int  # to type it and its space unaided
+    unknown: bool
+    scored: bool
+    surprise: float
+    predictions: int
+    seconds: float
+
+
+def read_documents(paths: Sequence[Path], warn: Warn) -> Iterator[Iterable[str]]:
+    for path in (file for named in paths for file in files_of(source_at(named))):
+        if is_markdown(path):
+            yield map(_as_typed, read_prose(path, False, warn))
+        else:
+            yield read_text(path, warn)
+
+
+def held_out_documents(path: Path, seed: int) -> Iterator[Iterable[str]]:
+    """In a seeded order, so that the first few thousand words stand for them all."""
+    text = path.read_text("utf-8")
+    documents = text.split("\n\n" if "\n\n" in text.strip() else "\n")
+    random.Random(seed).shuffle(documents)
+    return ([_as_typed(document)] for document in documents)
+
+
+def first_words(documents: Iterable[Iterable[str]], limit: int) -> list[str]:
+    texts: list[str] = []
+    for stretches in documents:
+        text = ""
+        for stretch in stretches:
+            ends = [
+                word.end() for word, _ in zip(WORD.finditer(stretch), range(limit), strict=False)
+            ]
+            limit -= len(ends)
+            text += stretch if limit else stretch[: ends[-1]]
+            if not limit:
+                return [*texts, text]
+        texts.append(text)
+    if not any(map(WORD.search, texts)):
+        raise ForewordError("There are no words to evaluate on. Give more text.")
+    return texts
+
+
+def evaluate(texts: list[str], settings: Settings) -> Figures:
+    """In a process of its own, so that the memory measured is this model's alone."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
+        return executor.submit(_evaluate, texts, settings).result()
+
+
+def as_table(columns: Sequence[Figures]) -> str:
+    rows = [
+        ["", *(column["model"] for column in columns)],
+        ["Learning", *("on" if column["learning"] else "off" for column in columns)],
+        *([title, *(_cell(column[key]) for column in columns)] for key, title in _ROWS.items()),
+    ]
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    lines = ("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join([*lines, "", "Brackets hold 95% confidence intervals."])
+
+
+def _cell(figure: Any) -> str:
+    if figure is None:
+        return "-"
+    if not isinstance(figure, dict):
+        return f"{figure:,}"
+    style = ".2f" if figure["value"] < 5 else ".1f"
+    interval = " to ".join(format(bound, style) for bound in figure["interval"] or ())
+    return format(figure["value"], style) + (f" [{interval}]" if interval else "")
+
+
+def _as_typed(prose: str) -> str:
+    return prose.translate({10: "\n\n", 9: " ", ord(HEADING_SIGN): "#", ord(OPAQUE_SIGN): "`0`"})
+
+
+def _evaluate(texts: list[str], settings: Settings) -> Figures:
+    with Engine(settings) as engine:
+        engine.host.settle()
+        if settings.neural and not (engine.predictor.neural and engine.predictor.neural.is_ready):
+            raise ForewordError("--neural needs the neural model. Run `foreword neural install`.")
+        typed = (outcome for text in texts for outcome in _type(engine, text))
+        total = sum(len(WORD.findall(text)) for text in texts)
+        outcomes = list(tqdm(typed, "Typing", total, leave=False, unit="word", disable=None))
+        processes = [psutil.Process(), *psutil.Process().children()]
+        return {
+            "model": engine.predictor.path.name,
+            "learning": settings.learn,
+            "neural": settings.neural,
+            **_summarise(outcomes),
+            "memory_mb": round(sum(process.memory_info().rss for process in processes) / 1e6),
+            "file_mb": round(engine.predictor.path.stat().st_size / 1e6, 2),
+            "words": len(outcomes),
+        }
+
+
+def _type(engine: Engine, text: str) -> Iterator[_Outcome]:
+    document = engine.open("", Syntax.PLAIN)
+    typed = 0
+    for word in WORD.finditer(text):
+        keys, seconds, first_rank, probability = len(word[0]) + 1, 0.0, None, None
+        for letters, at in enumerate(range(*word.span())):
+            began = time.perf_counter()
+            engine.edit(document, document.end, document.end, text[typed:at])
+            rank = _rank(engine, document, text, typed := at)
+            seconds += time.perf_counter() - began
+            if not letters:
+                first_rank, probability = rank, engine.probability(document, document.end, word[0])
+            if rank is not None:
+                break
+        yield _Outcome(
+            words=1,
+            top1=first_rank == 0,
+            top3=first_rank is not None,
+            keys_saved=0 if rank is None else keys - letters - 1,
+            keys=keys,
+            unknown=not engine.predictor.vocabulary.in_model(word[0]),
+            scored=bool(probability),
+            surprise=-log(probability) if probability else 0.0,
+            predictions=letters + 1,
+            seconds=seconds,
+        )
+    engine.close(document)
+
+
+def _rank(engine: Engine, document: Document, text: str, at: int) -> int | None:
+    """Which suggestion, if any, continues `text` exactly up to the end of a word."""
+    prefix, found = engine.patiently(lambda: engine.complete(document, document.end))
+    start = at - len(prefix)
+    for rank, (offer, _, _) in enumerate(found[:_OFFERED]):
+        end = start + len(offer)
+        if end > at and text[start:end] == offer and not WORD_GOES_ON.match(text, end):
+            return rank
+    return None
+
+
+def _summarise(outcomes: list[_Outcome]) -> Figures:
+    """Each figure with a bootstrap interval, where there is text enough for one."""
+    stretches = np.add.reduceat(np.array(outcomes, float), range(0, len(outcomes), _STRETCH))
+    size = len(stretches)
+    draws = np.random.default_rng(0).multinomial(size, [1 / size] * size, _RESAMPLES)
+    sums = _Outcome(*(np.vstack([np.ones(size), draws]) @ stretches).T)
+    with np.errstate(invalid="ignore"):
+        figures: dict[str, Any] = {
+            "top1": 100 * sums.top1 / sums.words,
+            "top3": 100 * sums.top3 / sums.words,
+            "savings": 100 * sums.keys_saved / sums.keys,
+            "perplexity": np.exp(sums.surprise / sums.scored),
+            "unknown": 100 * sums.unknown / sums.words,
+            "milliseconds": 1000 * sums.seconds / sums.predictions,
+        }
+    return {
+        name: None
+        if np.isnan(values[0])
+        else {
+            "value": round(float(values[0]), 3),
+            "interval": np.nanpercentile(values, [2.5, 97.5]).round(3).tolist()
+            if size > 4
+            else None,
+        }
+        for name, values in figures.items()
+    }

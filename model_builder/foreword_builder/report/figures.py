@@ -1,0 +1,174 @@
+"""The report's numbers."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foreword_builder.chunks import Chunk, tokenise_corpus
+from foreword_builder.lexicon import is_english, make_lexicon, read_word_list
+from foreword_builder.read import files_of
+from foreword_builder.recipe import LARGEST_VOCABULARY, Recipe, Source, source_at
+from foreword_builder.report.dictionary import check_dictionary, missing_from
+from foreword_builder.report.phrases import LONGEST, TOP, top_phrases
+from foreword_builder.spellings import Word, merge_tallies
+from foreword_builder.workshop import Workshop, load_arrays
+
+Figures = dict[str, Any]
+
+_MOST_PARTS = 30
+_PHRASE_VOCABULARY = 130_000
+_GUESSED_STOP_WORDS = 100
+_CLOUD_WORDS = 120
+_CURVE_POINTS = 200
+
+
+def split_into_parts(path: Path) -> list[Source]:
+    """A folder's own files and subfolders are a source each, unless there are many."""
+    whole = source_at(path)
+    if not path.is_dir():
+        return [whole]
+    names = sorted({file.relative_to(path).parts[0] for file in files_of(whole)})
+    if not 0 < len(names) <= _MOST_PARTS:
+        return [whole]
+    return [Source(path / name, name) for name in names]
+
+
+def measure(
+    recipe: Recipe, dictionary: Path | None, stop_list: Path | None, workshop: Workshop
+) -> Figures:
+    check_dictionary(dictionary)
+    stop_words = set(read_word_list(stop_list, workshop.warn)) if stop_list else None
+    chunks = tokenise_corpus(recipe, workshop)
+    total = sum(chunk.words for chunk in chunks)
+    commonest: list[Word] = []
+    all_times = array("q")
+
+    def batches() -> Iterator[list[Word]]:
+        while batch := list(islice(words, 5000)):
+            commonest.extend(batch[: _PHRASE_VOCABULARY - len(commonest)])
+            all_times.extend(word.times for word in batch)
+            yield batch
+
+    words = merge_tallies(chunks, workshop, keep_case=False)
+    missing_distinct = missing_running = 0
+    missing_top: list[Word] = []
+    for missing in workshop.run("Looking up", partial(missing_from, dictionary), batches()):
+        missing_distinct += len(missing)
+        missing_running += sum(word.times for word in missing)
+        missing_top += missing[: TOP - len(missing_top)]
+
+    stop_origin = stop_list.name if stop_list else ""
+    if stop_words is None:
+        stop_words, stop_origin = _default_stop_words(commonest, total)
+    content = list(islice((w for w in commonest if w.spelling not in stop_words), _CLOUD_WORDS))
+    lexicon = replace(make_lexicon(commonest, total, ()), abbreviations=frozenset())
+    tops = top_phrases(chunks, lexicon, stop_words, workshop)
+    tops[1, True], tops[1, False] = _rows(commonest[:TOP]), _rows(content[:TOP])
+    figures = {
+        "sample": recipe.sample,
+        "sources": [
+            _describe(source, [chunk for chunk in chunks if chunk.source == number])
+            for number, source in enumerate(recipe.sources)
+        ],
+        "words": total,
+        **_frequencies(np.array(all_times)),
+        "top": {
+            name: {str(length): tops.get((length, allowed), []) for length in range(1, LONGEST + 1)}
+            for name, allowed in (("with_stop_words", True), ("without_stop_words", False))
+        },
+        "stop_words": stop_origin,
+        "cloud": _rows(content),
+        "dictionary": {
+            "name": dictionary.name if dictionary else "the default model's English vocabulary",
+            "missing_distinct": missing_distinct / len(all_times),
+            "missing_running": missing_running / total,
+            "commonest_missing": _rows(missing_top),
+        },
+    }
+    return {**figures, "advice": list(_advice(figures))}
+
+
+def _rows(words: Sequence[Word]) -> list[tuple[str, int]]:
+    return [(word.spelling, word.times) for word in words]
+
+
+def _default_stop_words(commonest: Sequence[Word], total: int) -> tuple[set[str], str]:
+    if is_english(commonest, total):
+        from wordcloud import STOPWORDS
+
+        return set(STOPWORDS), "the wordcloud library's English list"
+    guessed = {word.spelling for word in commonest[:_GUESSED_STOP_WORDS]}
+    return guessed, f"this text's {len(guessed)} commonest words"
+
+
+def _describe(source: Source, chunks: Sequence[Chunk]) -> Figures:
+    parts = [tuple(load_arrays(chunk.file("lines"))) for chunk in chunks]
+    lengths, times = map(np.concatenate, zip(*parts, strict=True))
+    lines, words = int(times.sum()), sum(chunk.words for chunk in chunks)
+    doublings = np.bincount(np.log2(lengths).astype(int), times)
+    return {
+        "name": source.name.encode(errors="replace").decode(),
+        "bytes": sum(file.stat().st_size for file in files_of(source)),
+        "lines": lines,
+        "words": words,
+        "characters": int(lengths @ times),
+        "words_a_line": words / lines if lines else None,
+        "longest_line": int(lengths.max()) if lines else None,
+        "line_lengths": [
+            {"from": 2**power, "to": 2 ** (power + 1) - 1, "lines": int(count)}
+            for power, count in enumerate(doublings)
+        ],
+    }
+
+
+def _frequencies(times: NDArray[np.int64]) -> Figures:
+    covered = np.cumsum(times)
+    ranks = np.unique(np.geomspace(1, len(times), _CURVE_POINTS).round().astype(int)).tolist()
+    return {
+        "distinct_words": len(times),
+        "words_seen_once": int(np.count_nonzero(times == 1)),
+        "words_to_cover": {
+            str(percent): int((100 * covered).searchsorted(percent * covered[-1])) + 1
+            for percent in (50, 90, 99)
+        },
+        "ranks": [
+            {"rank": r, "times": int(times[r - 1]), "coverage": float(covered[r - 1] / covered[-1])}
+            for r in ranks
+        ],
+    }
+
+
+def _advice(figures: Figures) -> Iterator[str]:
+    words, most = figures["words"], figures["words_to_cover"]["99"]
+    if figures["sample"] < 1:
+        yield "This is a sample: the whole text has more words, and needs a larger vocabulary."
+    if figures["distinct_words"] <= 100_000:
+        yield f"All {figures['distinct_words']:,} distinct words fit the default --vocabulary."
+    else:
+        size = min(most, LARGEST_VOCABULARY)
+        yield f"{most:,} words cover 99% of the text: try --coverage 0.99 or --vocabulary {size}."
+    if words < 1_000_000:
+        yield (
+            "Under a million words, few four-word phrases recur, so --order 3 loses little. If the "
+            "text is English, the default model with learnFrom will probably predict better."
+        )
+    elif words > 10_000_000:
+        yield "There are more phrases than 40 MB holds, so a larger --max-size will gain a little."
+    if figures["dictionary"]["missing_distinct"] > 0.3 and words >= 1_000_000:
+        yield (
+            f"{figures['dictionary']['missing_distinct']:.0%} of the distinct words are not in the "
+            "dictionary. If many are typos, --min-count 2 drops those seen only once."
+        )
+    largest = max(figures["sources"], key=lambda source: source["words"])
+    if len(figures["sources"]) > 2 and largest["words"] > words / 2:
+        yield f"{largest['name']} is over half the text. If it is unlike yours, lower its --weight."
+    for source in figures["sources"]:
+        if source["lines"] > 50 and source["longest_line"] <= 100 and source["words_a_line"] > 8:
+            yield f"{source['name']} may be hard-wrapped. If it is, build with --wrapped."

@@ -1,0 +1,54 @@
+"""`foreword demo`: a text box and three suggestions, served to this machine alone."""
+
+import socket
+from pathlib import Path
+
+import uvicorn
+from shiny import App, Inputs, Outputs, Session, reactive, ui
+
+from foreword.engine import Engine
+from foreword.errors import ForewordError
+from foreword.settings import Settings
+
+_HOST = "127.0.0.1"
+_HERE = Path(__file__).parent
+
+
+def run_demo(settings: Settings, port: int) -> None:
+    try:
+        socket.create_server((_HOST, port)).close()
+    except OSError as error:
+        raise ForewordError(
+            f"Cannot use port {port}: {error.strerror}. Try another --port."
+        ) from None
+    with Engine(settings) as engine:
+        engine.host.settle()
+        print(f"Open http://{_HOST}:{port} in your browser. Ctrl+C stops the demo.", flush=True)
+        uvicorn.run(_app(engine), host=_HOST, port=port, log_level="warning")
+
+
+def _app(engine: Engine) -> App:
+    page = ui.page_fixed(
+        ui.h1("Foreword", class_="mt-5"),
+        ui.p("Type something. Click a word, or press Alt with its number, to insert it."),
+        ui.tags.textarea(
+            id="page", rows=5, autofocus=True, aria_label="Your text", class_="form-control fs-5"
+        ),
+        ui.div(id="suggestions", class_="d-flex gap-2 mt-3"),
+        ui.tags.script(ui.HTML((_HERE / "page.js").read_text("utf-8"))),
+        title="Foreword",
+        lang="en",
+        style="max-width: 44rem",
+    )
+
+    def server(input: Inputs, output: Outputs, session: Session) -> None:
+        @reactive.effect
+        async def suggest() -> None:
+            text = input.before_cursor()
+            prefix, found = engine.complete_text(text)
+            words = [{"word": s.text, "probability": s.probability} for s in found]
+            await session.send_custom_message(
+                "words", {"text": text, "prefix": prefix, "words": words}
+            )
+
+    return App(page, server)
