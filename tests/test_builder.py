@@ -1,0 +1,218 @@
+"""The builder on real input, and when things go wrong."""
+
+import bz2
+import gzip
+import json
+import lzma
+import resource
+import signal
+import subprocess
+
+import psutil
+import pytest
+
+from foreword.errors import ForewordError
+from foreword_builder.recipe import read_recipe
+from tests.building import FIXTURES, Model, babble, build_from, run, the_message
+from tests.writing import eventually
+
+GARDEN = FIXTURES / "garden.txt"
+
+
+def build(*arguments, **options):
+    return run("foreword-model", "build", *arguments, **options)
+
+
+def test_a_few_hundred_words_make_a_working_model(tmp_path):
+    model = tmp_path / "garden.fwm"
+    assert "Counting" in build(GARDEN, "-o", model).stderr
+    assert (
+        run("foreword", "predict", "along the south", "-n", 1, "--model", model).stdout == "wall\n"
+    )
+    assert "garden.txt: 2" in run("foreword-model", "info", model).stdout
+    assert run("foreword-model", "export", model, "-o", tmp_path / "a.arpa").returncode == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.arpa", "garden.fwm"]
+
+
+def test_jobs_do_not_change_the_file(tmp_path):
+    (corpus := tmp_path / "a.txt").write_text(babble(3000))
+    build(corpus, "-o", tmp_path / "one", "--jobs", 1, "--memory", "400MB", "--sample", 0.5)
+    build(corpus, "-o", tmp_path / "three", "--jobs", 3, "--sample", 0.5)
+    build(corpus, "-o", tmp_path / "reseeded", "--sample", 0.5, "--seed", 1)
+    one, three, reseeded = ((tmp_path / n).read_bytes() for n in ("one", "three", "reseeded"))
+    assert one == three != reseeded
+
+
+@pytest.mark.parametrize(
+    ("name", "save"),
+    [
+        ("a.txt.gz", lambda text: gzip.compress(text.encode())),
+        ("a.txt.bz2", lambda text: bz2.compress(text.encode())),
+        ("a.txt.xz", lambda text: lzma.compress(text.encode())),
+        ("a.txt", lambda text: text.encode("utf-8-sig")),
+        ("a.txt", lambda text: text.encode("utf-16")),
+        ("a.txt", lambda text: text.replace("'", "’").encode("cp1252")),
+        ("a.txt", lambda text: text.replace("\n", "\r\n").encode()),
+        ("a.txt", lambda text: text.replace("\n", "\r").encode()),
+        ("a.txt", lambda text: text.replace("plum ", "pl\0um \x1a").encode()),
+    ],
+)
+def test_files_as_people_save_them(tmp_path, name, save):
+    text = GARDEN.read_text() + "We met at the café.\n"
+    (folder := tmp_path / "corpus").mkdir()
+    (folder / "clean.txt").write_text(text, "utf-8")
+    clean = build_from(tmp_path, folder).read_bytes()
+    (folder / "clean.txt").unlink()
+    (folder / name).write_bytes(save(text))
+    assert build_from(tmp_path, folder).read_bytes() == clean
+
+
+def test_no_line_is_lost(tmp_path):
+    text = "one\0 don’t\x1a\n" + "word " * 8000 + "\nlast don't"
+    model = Model(build_from(tmp_path, text))
+    assert model.file.facts["sources"][0]["words"] == 8004
+    assert model.tokens[-4:] == ["don't", "last", "one", "word"]
+
+
+def test_markdown_gives_only_its_prose_however_long(tmp_path):
+    page = "# Big Title\n\nA big\n**title** and [a link](target.md).\n\n```\ncode\n\ncode\n```\n\n"
+    (path := tmp_path / "a.md").write_text(f"---\nmeta: data\n---\n{page * 15000}password: fishy")
+    model = Model(build_from(tmp_path, path))
+    assert [t for t in model.tokens if t.isalpha()] == [
+        "a",
+        "and",
+        "big",
+        "link",
+        "password",
+        "title",
+    ]
+    assert model.score("a big title") > 0.7
+
+
+def test_a_line_ends_the_context_unless_wrapped(tmp_path):
+    text = "we drink\ngreen tea\n\n" * 9
+    assert Model(build_from(tmp_path, text)).score("drink green") < 0.1
+    wrapped = Model(build_from(tmp_path, text, wrapped=True))
+    assert wrapped.score("we drink green") > 0.5
+    assert wrapped.score("green tea we") < 0.1
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "accepted"),
+    [
+        ("Der Hund ist dick. Ich sehe den Hund.", "Ich sehe den ", "Ich sehe den Hund"),
+        ("Der Hund ist dick. Ich sehe den Hund.", "Der Hund ist ", "Der Hund ist dick"),
+        ("Wir nehmen Tee bzw. auch Saft mit.", "Tee bzw. ", "Tee bzw. auch"),
+        ("Je vois l'homme et l’eau.", "Je vois l’", "Je vois l’homme"),
+        ("Perfecto. ¿Qué pasa? No sé qué pasa.", "Perfecto. ¿", "Perfecto. ¿Qué"),
+        ("Bien. ¿Qué pasa? No sé qué pasa.", "No sé ", "No sé qué"),
+        ("Я живу в Москве. Привет всем.", "Я живу в ", "Я живу в Москве"),
+    ],
+)
+def test_other_languages(tmp_path, writer_with, text, typed, accepted):
+    model = build_from(tmp_path, f"{text}\n" * 10)
+    assert writer_with(model=str(model), learn=False).accept(typed) == accepted
+
+
+def test_an_english_corpus_gets_the_blocklist_unless_another_is_named(tmp_path, writer_with):
+    text = "It is the damn rain that you hear.\n" * 5
+    (blocklist := tmp_path / "words.txt").write_text("# weather\nRAIN\n", "utf-16")
+    writer = writer_with(model=str(build_from(tmp_path, text)))
+    assert "damn" not in writer.words("It is the ")
+    writer = writer_with(model=str(build_from(tmp_path, text, blocklist=blocklist)))
+    assert writer.words("It is the ")[0] == "damn"
+    assert "rain" not in writer.words("It is the damn ")
+
+
+@pytest.mark.parametrize(
+    ("options", "words"), [({"vocabulary": 1}, 1), ({"coverage": 0.8}, 2), ({"min_count": 2}, 2)]
+)
+def test_vocabulary_limits(tmp_path, options, words):
+    model = Model(build_from(tmp_path, "aa aa aa aa aa aa bb bb bb cc\n", **options))
+    assert [token for token in model.tokens if token.isalpha()] == ["aa", "bb"][:words]
+
+
+def test_a_recipe_holds_the_options_and_the_command_line_overrules_it(tmp_path):
+    (recipe := tmp_path / "recipe.toml").write_text(
+        'order = 2\nsmoothing = "katz"\nmax-size = "1MB"\n'
+        '[[source]]\npath = "garden.txt"\nweight = 2\ncredit = "Us"\n'
+    )
+    build(
+        FIXTURES, "--recipe", recipe, "--order", 3, "--weight", "garden.txt=4", "-o", tmp_path / "m"
+    )
+    facts = json.loads(run("foreword-model", "info", tmp_path / "m", "--json").stdout)
+    source = facts["sources"][0]
+    assert (facts["order"], facts["smoothing"]) == (3, "katz")
+    assert (source["weight"], source["credit"]) == (4, "Us")
+
+
+@pytest.mark.parametrize(
+    ("toml", "cause"),
+    [("oder = 3", "'oder' is not a key"), ("order = 9", "from 2 to 5"), ("[[source]]", "path")],
+)
+def test_a_bad_recipe(tmp_path, toml, cause):
+    (recipe := tmp_path / "recipe.toml").write_text(toml)
+    with pytest.raises(ForewordError, match=cause):
+        read_recipe(recipe, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", None, "does not exist"),
+        ("a.txt", b"", "no words"),
+        ("a.txt", "今天天气很好，我们去公园散步。".encode(), "without spaces"),
+        ("a.txt", bytes(range(256)) * 4, "not text"),
+        ("a.txt.xz", lzma.compress(b"some words " * 99)[:-20], "Cannot read"),
+        ("a.xml", b"<mediawiki>\n[[link]]", "WikiExtractor"),
+    ],
+)
+def test_a_bad_corpus_gives_one_message_and_spares_the_old_model(tmp_path, name, content, cause):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    (model := tmp_path / "model").write_text("old")
+    assert cause in the_message(build(tmp_path / name, "-o", model))
+    assert model.read_text() == "old"
+    assert {path.name for path in tmp_path.iterdir()} <= {name, "model"}
+
+
+def test_the_output_may_not_be_an_input(tmp_path):
+    (corpus := tmp_path / "a.txt").write_text("my only copy")
+    assert "also an input" in the_message(build(tmp_path, "-o", corpus))
+    assert corpus.read_text() == "my only copy"
+
+
+@pytest.fixture
+def big_build(tmp_path):
+    """The command for a build that takes a while. Afterwards, nothing may have changed."""
+    (tmp_path / "a.txt").write_text(babble(5000) * 30)
+    (tmp_path / "model").write_text("old")
+    yield ["foreword-model", "build", str(tmp_path / "a.txt"), "-o", str(tmp_path / "model")]
+    assert (tmp_path / "model").read_text() == "old"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "model"]
+
+
+@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM, None])
+def test_an_interruption_or_a_dead_worker(big_build, tmp_path, sign):
+    def allow_ctrl_c():  # a shell ignores it in background jobs
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        big_build, stderr=subprocess.PIPE, text=True, preexec_fn=allow_ctrl_c
+    ) as run:
+        eventually(lambda: any(tmp_path.glob(".foreword-*/*.lines")))
+        if sign:
+            run.send_signal(sign)
+        else:
+            psutil.Process(run.pid).children()[-1].kill()
+        errors = run.communicate(timeout=30)[1]
+    assert run.returncode == 1
+    assert "Traceback" not in errors
+    assert ("Aborted" if sign else "worker process died") in errors
+
+
+def test_a_disk_that_fills(big_build):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (8_000_000, 8_000_000))
+
+    assert "has room" in the_message(run(*big_build, preexec_fn=limit_files))

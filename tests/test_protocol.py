@@ -1,0 +1,158 @@
+"""The server over stdio."""
+
+import json
+import struct
+
+import pytest
+
+from foreword.tables.model_file import BUNDLED_MODEL
+from tests.building import FIXTURES, run
+from tests.client import Client
+
+
+@pytest.fixture
+def client():
+    with Client(("foreword", "serve", "--stdio")) as client:
+        yield client
+
+
+@pytest.mark.parametrize(("encoding", "start"), [("utf-16", 3), ("utf-8", 5), ("utf-32", 2)])
+def test_items_and_offsets(client, encoding, start):
+    capabilities = client.start(general={"positionEncodings": [encoding]})
+    assert capabilities["completionProvider"]["triggerCharacters"] == [" ", "'", "’", "-"]
+    assert "inlineCompletionProvider" in capabilities
+    client.open("😀 t")
+    client.insert("h", 0, start + 1)
+    position = {"line": 0, "character": start + 2}
+    reply = client.request(
+        "textDocument/completion", textDocument={"uri": "untitled:a"}, position=position
+    )
+    assert reply["isIncomplete"]
+    assert [item["sortText"] for item in reply["items"]] == ["00", "01", "02", "03", "04"]
+    for item in reply["items"]:
+        assert item["filterText"] == item["textEdit"]["newText"]
+        assert item["textEdit"]["range"] == {
+            "start": {"line": 0, "character": start},
+            "end": position,
+        }
+
+
+def test_every_editors_language_ids(client):
+    client.start()
+    for language in ("plaintext", "text", "markdown", "git-commit", "gitcommit", "scminput"):
+        client.open("Thank \n# Thank ", language=language)
+        assert client.labels(0, 6)[0] == "you"
+        assert bool(client.labels(1, 8)) == (language in ("plaintext", "text", "markdown"))
+
+
+def test_ghost_text_corrections_and_triggers(client):
+    client.start()
+    client.open("Thank \n\ndefinat\n\n- ")
+    at = {"line": 0, "character": 6}
+    assert client.items(0, 6, method="inlineCompletion") == [
+        {"insertText": "you", "range": {"start": at, "end": at}}
+    ]
+    correction = client.items(2, 7)[0]
+    assert (correction["label"], correction["filterText"]) == ("definitely", "definately")
+    assert client.items(4, 2, trigger=2) == []
+
+
+def test_odd_requests_get_an_answer_and_no_pop_up(client, tmp_path):
+    client.start()
+    (unopened := tmp_path / "a.md").write_text("Thank ")
+    client.insert("x", 0, 0, uri=unopened.as_uri())
+    assert client.items(0, 6, uri=unopened.as_uri()) == []
+    client.open("a\fb\u2028c\r\ud83d \0\r\nThank")
+    client.insert(" ", 2, 99)
+    assert client.labels(2, 6)[0] == client.labels(99, 99)[0] == "you"
+    client.send_bytes(b"{not json")
+    bad = {"textDocument": {"uri": "untitled:a"}, "position": {"line": -1, "character": 0}}
+    assert client.reply_to("textDocument/completion", **bad)["error"]["code"] == -32602
+    client.change({"text": "one of the mo"})
+    assert client.labels(0, 13)[0] == "most"
+    assert client.messages == []
+
+
+def test_settings_apply_at_once_and_null_changes_nothing(client):
+    client.configuration = {"maxSuggestions": 2, "blockedWords": None}
+    client.start({"blockedWords": ["you"]}, workspace={"configuration": True})
+    client.open("Thank ")
+    client.settle()
+    assert len(client.labels(0, 6)) == 2
+    assert "you" not in client.labels(0, 6)
+    change = {"model": str(FIXTURES / "format-1.fwm"), "maxSuggestions": None}
+    client.notify("workspace/didChangeConfiguration", settings={"foreword": change})
+    assert client.labels(0, 6)[0] == "goodness"
+    assert len(client.labels(0, 6)) == 2
+    client.configuration = {"model": "", "blockedWords": []}
+    client.notify("workspace/didChangeConfiguration", settings=None)
+    client.settle()
+    assert client.labels(0, 6)[0] == "you"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"maxSuggestions": "five"}, {"maxSuggestions": True}, {"blockedWords": "you"}, {"model": 3}],
+)
+def test_a_bad_setting_gives_one_message(client, options):
+    client.start(options)
+    client.notify("workspace/didChangeConfiguration", settings={"foreword": options})
+    client.open("Thank ")
+    assert client.labels(0, 6)[0] == "you"
+    (message,) = client.messages
+    assert f"{next(iter(options))} must be" in message
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (None, "No such file"),
+        (lambda data: b"", "truncated"),
+        (lambda data: data[:-10], "truncated"),
+        (lambda data: data[:500] + bytes([data[500] ^ 1]) + data[501:], "corrupt"),
+        (lambda data: data[:8] + struct.pack("<I", 2) + data[12:], "newer"),
+        (lambda data: b"just some text", "not a Foreword model"),
+    ],
+)
+def test_a_bad_model_gives_one_message_with_the_remedy(client, tmp_path, damage, cause):
+    model = tmp_path / "bad.fwm"
+    if damage:
+        model.write_bytes(damage((FIXTURES / "format-1.fwm").read_bytes()))
+    client.start({"model": str(model)})
+    client.notify("workspace/didChangeConfiguration", settings={"foreword": {"maxSuggestions": 3}})
+    client.open("Thank ")
+    assert client.labels(0, 6)[0] == "you"
+    (message,) = client.messages
+    assert cause in message
+    assert "build" in message.lower()
+    failed = run("foreword", "predict", "a", "--model", model)
+    assert (failed.returncode, failed.stderr.count("\n")) == (1, 1)
+    assert cause in failed.stderr
+
+
+def test_predict_gives_the_servers_answers(client):
+    client.start()
+    rows = json.loads(run("foreword", "predict", "I would like to", "-n", 5, "--json").stdout)
+    client.open("I would like to ")
+    assert [row["word"] for row in rows] == client.labels(0, 16)
+    client.open("one of the mo")
+    finished = run("foreword", "predict", "one of the mo", "--complete").stdout
+    assert finished.split() == client.labels(0, 13)[:3]
+
+
+def test_shutdown_and_exit(client, tmp_path):
+    client.start(folders=[tmp_path])
+    client.request("shutdown")
+    client.send(method="exit")
+    client.process.stdin.close()
+    assert client.process.wait(20) == 0
+    assert client.log == ""
+
+
+def test_the_bundled_model_is_small_and_credited():
+    assert BUNDLED_MODEL.stat().st_size <= 40_000_000
+    facts = json.loads(run("foreword-model", "info", "--json").stdout)
+    credits = BUNDLED_MODEL.with_name("CREDITS.md").read_text("utf-8")
+    assert facts["licence"] == "CC BY-SA 4.0"
+    assert len(facts["sources"]) > 50
+    assert all(source["credit"] and source["credit"] in credits for source in facts["sources"])

@@ -1,0 +1,111 @@
+"""The tokeniser, and documents under random edits."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lsprotocol import types
+
+from foreword.lsp.positions import Positions
+from foreword.text.document import Document
+from foreword.text.syntax import Syntax
+from foreword.text.tokens import tokenise, tokenise_to_numbers
+
+SEEDED = settings(derandomize=True, deadline=None, max_examples=300, database=None)
+
+
+def texts(*fragments, most):
+    return st.lists(st.sampled_from(fragments), max_size=most).map("".join)
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("don’t don't don`t", "don't don't don't"),
+        ("well-known — yes", "well - known — yes"),
+        ('He said "no."', "He said “ no . ”"),
+        ("e.g. 3.14 $5 1990s", "e.g. <num> $ <num> <num>"),
+        ("see https://a.b/c and me@a.b now", "see <other> and <other> now"),
+        ("key hunter2Xq9 xKqPzWvB JavaScript", "key <other> <other> JavaScript"),
+        ("Yes (Applause.) no", "Yes <other> no"),
+        ("¿Qué? l’homme", "¿ Qué ? l'homme"),
+        ("cafe\u0301 so\0on", "café soon"),
+        ("one\ntwo", "one <s> two"),
+    ],
+)
+def test_tokens(text, tokens):
+    assert tokenise(text) == ["<s>", *tokens.split()]
+
+
+@SEEDED
+@given(st.text() | texts("a", "B", " ", "\n", ".", "'", "-", "1", "(", "*", most=30))
+def test_the_builder_and_the_server_see_the_same_tokens(text):
+    distinct, numbers = tokenise_to_numbers(text)
+    assert [distinct[number] for number in numbers] == tokenise(text)
+
+
+ODD_TEXT = texts("a", "é", "😀", "\n", "\r", "\r\n", "\f", "\u2028", "\x85", " ", most=12)
+PLACES = st.tuples(st.integers(0, 6), st.integers(0, 8))
+UNITS = {
+    "utf-8": lambda text: len(text.encode()),
+    "utf-16": lambda text: len(text.encode("utf-16-le")) // 2,
+    "utf-32": len,
+}
+
+
+@pytest.mark.parametrize("encoding", UNITS)
+@SEEDED
+@given(ODD_TEXT, st.lists(st.tuples(PLACES, PLACES, ODD_TEXT), max_size=6))
+def test_edits_agree_with_a_plain_string(encoding, text, edits):
+    document, positions = Document(text, Syntax.MARKDOWN), Positions(encoding)
+
+    def locate(row, column):
+        starts = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text))]
+        if row >= len(starts):
+            return len(text), positions.read(document, types.Position(row, column))
+        head = re.split("[\r\n]", text[starts[row] :])[0][:column]
+        overshoot = column - len(head)
+        position = types.Position(row, UNITS[encoding](head) + overshoot)
+        return starts[row] + len(head), positions.read(document, position)
+
+    for one, other, new in edits:
+        (start, start_at), (end, end_at) = sorted([locate(*one), locate(*other)])
+        document.edit(start_at, end_at, new)
+        text = text[:start] + new + text[end:]
+        assert "".join(document.lines) == text
+        assert len(document.lines) == len(re.split(r"\r\n|\r|\n", text))
+
+
+MARKUP = texts(
+    *("a", "word ", "\n", "\n", "\n\n", "```", "~~~", "- ", "1. ", "> ", "# ", "    ", "---"),
+    *("<!--", "-->", "<div>", "|a|\n|-|", "===", "[a]: b", "diff --git "),
+    most=40,
+)
+
+
+@pytest.mark.parametrize("syntax", Syntax)
+@SEEDED
+@given(MARKUP, st.lists(st.tuples(st.integers(0, 200), st.integers(0, 5), MARKUP), max_size=5))
+def test_reported_block_changes_keep_a_reader_up_to_date(syntax, text, edits):
+    def blocks_of(document):
+        return [document.prose(block) for block in range(document.block_count)]
+
+    def at(offset):
+        return Document(text[:offset], syntax).end
+
+    document = Document(text, syntax)
+    known = blocks_of(document)
+    for start, length, new in edits:
+        new = new[: 1 + start % 9]
+        first, removed, added = document.edit(at(start), at(start + length), new)
+        known[first : first + removed] = map(document.prose, range(first, first + added))
+        text = text[:start] + new + text[start + length :]
+        assert known == blocks_of(Document(text, syntax))
+
+
+def test_an_edit_to_a_long_document_reports_only_nearby_blocks():
+    document = Document("A paragraph.\n\n" * 5000, Syntax.MARKDOWN)
+    at = Document("A paragraph.\n\n" * 2500 + "A par", Syntax.MARKDOWN).end
+    assert document.edit(at, at, "x") == (2500, 1, 1)
+    assert document.edit(at, at, "\n\n") == (2500, 1, 2)

@@ -1,0 +1,73 @@
+"""Behaviour is tested on text with a cursor mark, and judged by the text after accepting."""
+
+import time
+from contextlib import contextmanager
+
+from foreword.background import Host
+from foreword.engine import Engine
+from foreword.text.document import Position, split_lines
+from foreword.text.syntax import Syntax
+
+CURSOR = "‸"
+
+
+class RecordingHost(Host):
+    def __init__(self):
+        super().__init__()
+        self.warnings = []
+
+    def show_warning(self, message):
+        self.warnings.append(message)
+
+
+def position_after(text):
+    lines = split_lines(text)
+    return Position(len(lines) - 1, len(lines[-1]))
+
+
+def eventually(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+
+
+class Writer:
+    def __init__(self, engine):
+        self.engine = engine
+
+    @classmethod
+    def start(cls, folders, settings):
+        engine = Engine(settings, folders, RecordingHost())
+        engine.host.settle()
+        return cls(engine)
+
+    @property
+    def warnings(self):
+        return self.engine.host.warnings
+
+    @contextmanager
+    def at(self, marked, syntax=Syntax.MARKDOWN, path=None):
+        """Without a mark, the cursor is at the end."""
+        before, _, after = marked.partition(CURSOR)
+        document = self.engine.open(before + after, syntax, path)
+        try:
+            yield document, position_after(before)
+        finally:
+            self.engine.close(document)
+
+    def completion(self, marked, invoked=True, **where):
+        with self.at(marked, **where) as (document, at):
+            return self.engine.patiently(lambda: self.engine.complete(document, at, invoked))
+
+    def words(self, marked, **options):
+        return [suggestion.text for suggestion in self.completion(marked, **options).suggestions]
+
+    def accept(self, marked, **options):
+        prefix, suggestions = self.completion(marked, **options)
+        before, _, after = marked.partition(CURSOR)
+        return before.removesuffix(prefix) + suggestions[0].text + after
+
+    def ghost(self, marked, **where):
+        with self.at(marked, **where) as (document, at):
+            return self.engine.patiently(lambda: self.engine.ghost(document, at))
