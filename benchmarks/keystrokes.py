@@ -1,0 +1,83 @@
+"""Keystroke time, start-up and memory over stdio, as ratios to a pygls server that does nothing.
+
+    python -m benchmarks.keystrokes TEXT
+
+TEXT is prose with a paragraph a line, from which the documents are made.
+"""
+
+import statistics
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from benchmarks.measure import IDLE_SERVER, SERVER, Typist, paragraphs_of, resident_mb, scratch_home
+from tests.client import Client
+
+ROUNDS = 8
+
+
+def markdown(paragraphs: list[str], size: int) -> str:
+    parts, length = [], 0
+    while length < size:
+        paragraph = paragraphs[len(parts) % len(paragraphs)]
+        decorations = ("## A heading\n\n{}", "{}", "- {}\n- An item", "{}\n\n```\ncode\n```", "{}")
+        parts.append(decorations[len(parts) % 5].format(paragraph) + "\n\n")
+        length += len(parts[-1])
+    return "".join(parts)
+
+
+def first_suggestion_s(command: list[str], env: dict[str, str]) -> float:
+    began = time.perf_counter()
+    with Client(command, env) as client:
+        client.start()
+        client.open("Thank ")
+        client.items(0, 6)
+        return time.perf_counter() - began
+
+
+def compare(paragraphs: list[str], learn: bool, env: dict[str, str]) -> None:
+    small, large = (markdown(paragraphs[50:], size) for size in (10**4, 10**7))
+    cases = {
+        "idle pygls": (IDLE_SERVER, "", None, "completion"),
+        "10 KB": (SERVER, small, None, "completion"),
+        "10 KB, ghost text": (SERVER, small, None, "inlineCompletion"),
+        "10 MB, end": (SERVER, large, None, "completion"),
+        "10 MB, middle": (SERVER, large.replace("\n\n## ", "\n\n\n\n## "), -1, "completion"),
+        "1 MB line": (SERVER, " ".join(paragraphs * 9)[: 10**6] + " ", None, "completion"),
+    }
+    with ExitStack() as stack:
+        typists = {}
+        for name, (command, text, line, method) in cases.items():
+            client = stack.enter_context(Client(command, env))
+            client.start({"learn": learn})
+            if line:
+                middle = text.count("\n", 0, text.index("\n\n\n\n## ", len(text) // 2)) + 2
+            typists[name] = Typist(client, text, middle if line else None, method)
+            client.settle()
+        for typist in typists.values():
+            typist.wait_for_rest()
+        # Turn by turn, so that a busy moment on the machine falls on all alike.
+        for paragraph in [p for p in paragraphs if 200 < len(p) < 600][:ROUNDS]:
+            for name, typist in typists.items():
+                typist.type(paragraph + (" " if name == "1 MB line" else "\n\n"))
+        means = {name: statistics.mean(typist.times_ms) for name, typist in typists.items()}
+        print(f"\nlearn: {learn}")
+        for name, typist in typists.items():
+            print(
+                f"{name:18} {typist.summary()}  {means[name] / means['idle pygls']:.2f}x idle"
+                f"  {means[name] / means['10 KB']:.2f}x 10 KB  {resident_mb(typist.client):.0f} MB"
+            )
+
+
+def main(text: str) -> None:
+    with scratch_home() as env:
+        starts = [[first_suggestion_s(c, env) for c in (IDLE_SERVER, SERVER)] for _ in range(5)]
+        idle, ours = map(statistics.median, zip(*starts, strict=True))
+        print(f"first suggestion {ours:.2f} s, idle pygls {idle:.2f} s: {ours / idle:.2f}x")
+        for learn in (False, True):
+            compare(paragraphs_of(Path(text), 2_000_000), learn, env)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

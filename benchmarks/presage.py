@@ -1,0 +1,181 @@
+"""Foreword beside Presage, retrained on the same corpus. Both learn from each writer's past.
+
+    python -m benchmarks.presage CORPUS SET...
+
+A set is a folder with documents to type in `typed` and the writer's others in `past`. Presage
+comes from Debian's libpresage1v5 and libpresage-data. It is called in this process, with no
+protocol to pay for, and its lower-case answers are given their usual capitals.
+"""
+
+import ctypes
+import os
+import re
+import sqlite3
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measure import SERVER, scratch_home
+from foreword.tables.model_file import BUNDLED_MODEL, open_model
+from foreword.vocabulary import FIRST_WORD
+from foreword_builder.build import count_ngrams
+from foreword_builder.chunks import tokenise_corpus
+from foreword_builder.count import read_counts
+from foreword_builder.evaluate import WORD, WORD_GOES_ON, first_words
+from foreword_builder.lexicon import make_lexicon
+from foreword_builder.recipe import Recipe, source_at
+from foreword_builder.spellings import merge_tallies
+from foreword_builder.workshop import local_workshop
+from tests.client import Client
+
+WORDS = 1000  # typed from each set
+COLUMNS = {1: "word", 2: "word_1, word", 3: "word_2, word_1, word"}
+
+# From a document's number and its text so far, to what each of three suggestions would append.
+Predict = Callable[[int, str], list[str]]
+
+
+def ngrams_in(corpus: Path, scratch: Path, least: int) -> Iterator[list[tuple[str | int, ...]]]:
+    recipe = Recipe((source_at(corpus),), order=3, smoothing="katz")
+    with local_workshop(scratch, quiet=True) as workshop:
+        chunks = tokenise_corpus(recipe, workshop)
+        words = list(islice(merge_tallies(chunks, workshop, keep_case=False), 100_000))
+        yield [(word.spelling, word.times) for word in words]
+        lexicon = make_lexicon(words, 1, ())
+        tokens = np.array(lexicon.tokens, object)
+        for shard in count_ngrams(recipe, chunks, lexicon, workshop)[0]:
+            pairs, slices = read_counts(shard)
+            tables = [(pairs.times, pairs.oldest[pairs.contexts], pairs.tokens)]
+            for (triples,) in slices:
+                middle = pairs.oldest[triples.parents[triples.contexts]]
+                tables.append(
+                    (triples.times, triples.oldest[triples.contexts], middle, triples.tokens)
+                )
+            for times, *ids in tables:
+                kept = (times >= least) & (np.min(ids, axis=0) >= FIRST_WORD)
+                counts = times[kept].astype(int).tolist()
+                yield list(zip(*(tokens[column[kept]] for column in ids), counts, strict=True))
+
+
+def train(corpus: Path, database: Path, least: int) -> None:
+    """Presage's own `text2ngram` would take hours, so its tables are filled directly."""
+    with closing(sqlite3.connect(database)) as tables, tables:
+        for order, columns in COLUMNS.items():
+            typed = ", ".join(f"{column} TEXT" for column in columns.split(", "))
+            tables.execute(f"CREATE TABLE _{order}_gram ({typed}, count INTEGER)")
+        for rows in filter(None, ngrams_in(corpus, database.parent, least)):
+            order = len(rows[0]) - 1
+            tables.executemany(f"INSERT INTO _{order}_gram VALUES (?{', ?' * order})", rows)
+        for order, columns in COLUMNS.items():
+            tables.execute(f"CREATE UNIQUE INDEX by{order} ON _{order}_gram ({columns})")
+
+
+def presage(general: Path, personal: Path) -> Predict:
+    library = ctypes.CDLL("libpresage.so.1")
+    past, future = ctypes.create_string_buffer(10**6), ctypes.create_string_buffer(1)
+    stream = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p)(lambda address: address)
+    handle = ctypes.c_void_p()
+    library.presage_new(stream, past, stream, future, ctypes.byref(handle))
+    for name, value in {
+        "Predictors.DefaultSmoothedNgramPredictor.DBFILENAME": general,
+        "Predictors.UserSmoothedNgramPredictor.DBFILENAME": personal,
+        "Selector.SUGGESTIONS": 3,
+        "Selector.REPEAT_SUGGESTIONS": "yes",
+    }.items():
+        assert not library.presage_config_set(
+            handle, f"Presage.{name}".encode(), str(value).encode()
+        )
+    lexicon = open_model(BUNDLED_MODEL).lexicon()
+    usual = {t.lower(): t for _, t in sorted(zip(lexicon.frequencies, lexicon.tokens, strict=True))}
+
+    def predict(_: int, text: str, stream: object = stream) -> list[str]:
+        past.value = text.encode()
+        answers = ctypes.POINTER(ctypes.c_char_p)()
+        library.presage_predict(handle, ctypes.byref(answers))
+        words = [usual.get(w := a.decode(errors="replace"), w) for a in _until_null(answers)]
+        library.presage_free_string_array(answers)
+        if re.search(r"(^|\n|[.!?]\W* )$", text[-5:]):
+            return [word[:1].upper() + word[1:] for word in words]
+        prefix = re.search(r"[\w']*$", text[-40:].replace("’", "'"))[0].lower()
+        return [word[len(prefix) :] for word in words if word.lower().startswith(prefix)]
+
+    return predict
+
+
+def _until_null(strings) -> Iterator[bytes]:
+    index = 0
+    while strings and strings[index] is not None:
+        yield strings[index]
+        index += 1
+
+
+def foreword(client: Client) -> Predict:
+    current, sent = None, ""
+
+    def end_of(text: str) -> tuple[int, int]:
+        return text.count("\n"), len(text.rpartition("\n")[2])
+
+    def predict(document: int, text: str) -> list[str]:
+        nonlocal current, sent
+        if document != current:
+            client.open("", language="plaintext")
+            current, sent = document, ""
+        client.insert(text[len(sent) :], *end_of(sent))
+        line, column = end_of(sent := text)
+        edits = (item["textEdit"] for item in client.items(line, column)[:3])
+        begun = ((edit["newText"], column - edit["range"]["start"]["character"]) for edit in edits)
+        return [new[typed:] if text.endswith(new[:typed]) else "" for new, typed in begun]
+
+    return predict
+
+
+def score(title: str, predict: Predict, texts: list[str]) -> list[float]:
+    times, first_hits, keys, unaided = [], [], 0, 0
+    for number, text in enumerate(texts):
+        for word in WORD.finditer(text):
+            for at in range(*word.span()):
+                began = time.perf_counter()
+                offers = predict(number, text[:at])
+                times.append(1000 * (time.perf_counter() - began))
+                hits = [
+                    bool(o) and text.startswith(o, at) and not WORD_GOES_ON.match(text, at + len(o))
+                    for o in offers
+                ]
+                if at == word.start():
+                    first_hits.append((any(hits[:1]), any(hits)))
+                if any(hits):
+                    break
+            keys += at - word.start() + (1 if any(hits) else 2)
+            unaided += len(word[0]) + 1
+    top1, top3 = 100 * np.mean(first_hits, axis=0)
+    print(f"{title:18} top1 {top1:.1f}  top3 {top3:.1f}  savings {100 - 100 * keys / unaided:.1f}")
+    return times
+
+
+def main(corpus: str, *sets: str) -> None:
+    theirs, ours = [], []
+    with tempfile.TemporaryDirectory() as scratch:
+        train(Path(corpus), general := Path(scratch, "general.db"), least=2)
+        for folder in (Path(name).resolve() for name in sets):
+            files = sorted((folder / "typed").iterdir())
+            texts = first_words(([file.read_text("utf-8")] for file in files), WORDS)
+            train(folder / "past", personal := Path(scratch, f"{folder.name}.db"), least=1)
+            with scratch_home() as env, Client(SERVER, env) as client:
+                client.start(folders=[folder / "past"], general={"positionEncodings": ["utf-32"]})
+                client.settle()
+                ours += score(f"{folder.name}, Foreword", foreword(client), texts)
+            os.environ["HOME"] = scratch  # where Presage keeps its profile
+            theirs += score(f"{folder.name}, Presage", presage(general, personal), texts)
+    for rank in (50, 99):
+        slow, fast = np.percentile(theirs, rank), np.percentile(ours, rank)
+        print(f"p{rank}: Presage {slow:.1f} ms, Foreword {fast:.2f} ms: {slow / fast:.1f}x")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
