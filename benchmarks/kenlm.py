@@ -12,6 +12,8 @@ import tempfile
 from math import exp, log
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.measure import timed
 from foreword.tables.model_file import open_model
 from foreword.tables.ngrams import Tables
@@ -86,7 +88,7 @@ def compare_perplexity(corpus: Path, kenlm: Path, folder: Path) -> None:
         *("--text", folder / "training.theirs", "--arpa", folder / "theirs.arpa"),
     )
     logs = [
-        log(tables.distribution(ids[max(at - 3, 0) : at])[ids[at]])
+        log(tables.distribution(np.array(ids[:at]))[ids[at]])
         for ids in sentences
         for at in range(1, len(ids))
     ]

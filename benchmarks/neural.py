@@ -1,10 +1,14 @@
-"""The neural stage beside transformers with torch, which must be installed; then in a server.
+"""The neural stage in a server, and its step beside transformers with torch.
 
-python -m benchmarks.neural TEXT
+    python -m benchmarks.neural TEXT PEER_PYTHON
+
+PEER_PYTHON is the interpreter of an environment that has torch and transformers.
 """
 
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -21,22 +25,15 @@ CACHED, STEPS = 400, 60
 KEYS, KEY_PAUSE_S = 400, 0.15
 
 
-def compare_steps(text: str) -> None:
-    import torch
-    from transformers import AutoModelForCausalLM
-
+def compare_steps(text: str, peer_python: str) -> None:
     reader = Reader()
-    tokens = reader.window(text[:3000])
-    peer = AutoModelForCausalLM.from_pretrained(REPOSITORY, dtype=torch.float32)
-    their_times, our_times, distances, agreements = [], [], [], []
-    with torch.inference_mode():
-        cache = peer(torch.tensor([tokens[:CACHED]])).past_key_values
-        expected = []
-        for token in tokens[CACHED : CACHED + STEPS]:
-            began = time.perf_counter()
-            logits = peer(torch.tensor([[token]]), past_key_values=cache).logits
-            expected.append(logits[0, -1].softmax(0).numpy())
-            their_times.append(time.perf_counter() - began)
+    tokens = reader.window(text[:3500])[: CACHED + STEPS]
+    with tempfile.TemporaryDirectory() as folder:
+        script, output = Path(__file__).with_name("transformers_peer.py"), f"{folder}/peer.npz"
+        command = [peer_python, script, REPOSITORY, output, CACHED, *tokens]
+        subprocess.run(list(map(str, command)), check=True)
+        their_times, expected = np.load(output).values()
+    our_times, distances, agreements = [], [], []
     reader.network.advance(tokens[:CACHED])
     for length, theirs in enumerate(expected, CACHED + 1):
         began = time.perf_counter()
@@ -70,11 +67,11 @@ def type_at_a_writers_pace(text: str, method: str) -> None:
         )
 
 
-def main(source: str) -> None:
+def main(source: str, peer_python: str) -> None:
     text = "\n\n".join(paragraphs_of(Path(source), 20_000))
     for method in ("completion", "inlineCompletion"):
         type_at_a_writers_pace(text, method)
-    compare_steps(text)
+    compare_steps(text, peer_python)
 
 
 if __name__ == "__main__":

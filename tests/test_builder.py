@@ -164,6 +164,7 @@ def test_a_bad_recipe(tmp_path, toml, cause):
         ("a.txt", "今天天气很好，我们去公园散步。".encode(), "without spaces"),
         ("a.txt", bytes(range(256)) * 4, "not text"),
         ("a.txt.xz", lzma.compress(b"some words " * 99)[:-20], "Cannot read"),
+        ("a.txt", "Привет всем, кто здесь".encode("cp1251"), "Convert it to UTF-8"),
         ("a.xml", b"<mediawiki>\n[[link]]", "WikiExtractor"),
     ],
 )

@@ -45,7 +45,9 @@ def test_katz_and_stupid_backoff_worked_by_hand(tmp_path):
     stupid = Model(build_from(tmp_path, TINY, order=3, smoothing="stupid-backoff"))
     assert stupid.score("a b c") == pytest.approx(1 / 2, QUANTISED)
     assert stupid.score("a b a") == pytest.approx(0.4 * 0.4 * stupid.score("a"))
-    assert stupid.tables.distribution([stupid.tokens.index("b")]).sum() == pytest.approx(1)
+    assert stupid.tables.distribution(np.array([stupid.tokens.index("b")])).sum() == pytest.approx(
+        1
+    )
 
 
 @pytest.mark.parametrize("smoothing", ["kneser-ney", "katz"])
@@ -92,7 +94,9 @@ def test_the_size_is_used_and_the_stored_scores_are_near_normal(tmp_path):
         history = [0, *map(model.tokens.index, line[:-1].split()[:3])]
         scores = np.array([model.tables.score(history, t) for t in range(len(model.tokens))])
         assert scores.sum() == pytest.approx(1, abs=0.05)
-        assert model.tables.distribution(history) == pytest.approx(scores / scores.sum(), 1e-4)
+        assert model.tables.distribution(np.array(history)) == pytest.approx(
+            scores / scores.sum(), 1e-4
+        )
 
 
 def test_weights_decide_between_sources(tmp_path):
@@ -101,6 +105,14 @@ def test_weights_decide_between_sources(tmp_path):
     for weight, tea_wins in ((1, False), (5, True)):
         model = Model(build_from(tmp_path, replace(source_at(tea), weight=weight), ale))
         assert (model.score("<s> we drink tea") > model.score("<s> we drink ale")) == tea_wins
+
+
+def test_a_paragraph_leans_towards_the_source_it_resembles(tmp_path, writer_with):
+    sea = "At sea, it is all about the wind.\n" * 3000
+    land = "On land, it is all about the soil.\n" * 3000
+    writer = writer_with(model=str(build_from(tmp_path, sea, land)), learn=False)
+    assert writer.words("At sea, it is all about the ")[0] == "wind"
+    assert writer.words("On land, it is all about the ")[0] == "soil"
 
 
 def test_arpa_gives_the_models_scores(tmp_path):
@@ -126,9 +138,13 @@ def test_arpa_gives_the_models_scores(tmp_path):
 
 
 def test_a_model_of_format_1_still_opens_whole():
-    """format-1.fwm was built from garden.txt. It must never be rebuilt."""
+    """format-1.fwm was built from garden.txt's first five lines and the rest, as two sources.
+
+    It must never be rebuilt."""
     model = Model(FIXTURES / "format-1.fwm")
-    assert model.file.facts["sources"][0]["name"] == "garden.txt"
+    assert model.file.facts["sources"][0]["name"] == "spring.txt"
     assert "fuck" in " ".join(model.file.lexicon().blocklist)
     assert model.score("along the south wall") == pytest.approx(0.86978, 1e-4)
     assert model.score("the plum garlic") == pytest.approx(0.0010764, 1e-4)
+    history = np.array([0, *map(model.tokens.index, ["plum", "jam", "and", "the"])])
+    assert model.tables.distribution(history).max() == pytest.approx(0.088283, 1e-4)

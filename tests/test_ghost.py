@@ -17,7 +17,7 @@ def test_an_open_question_shows_nothing(tables_only):
 
 
 def test_after_a_finished_word_it_begins_with_a_space(tables_only):
-    assert tables_only.ghost("Thank") == " you"
+    assert tables_only.ghost("It was, according") == " to"
 
 
 def test_a_phrase_grows_while_it_stays_likely(tables_only):

@@ -66,10 +66,9 @@ class TestWithTheRealModel:
         assert writer.words(f"```\n{STORY}") == []
 
     def test_its_confidence_lengthens_phrases(self, writer_with):
-        text = "Four score and seven years ago our fathers "
-        phrase = writer_with(neural=True).ghost(text)
-        assert phrase.startswith("brought forth")
-        assert len(phrase) > len(writer_with().ghost(text))
+        text = "We hold these truths to be self-evident, that all men "
+        assert writer_with(neural=True).ghost(text).startswith("are created equal")
+        assert writer_with().ghost(text) == "are"
 
     def test_after_edits_and_slides_it_matches_a_fresh_run(self):
         text = (FIXTURES / "garden.txt").read_text()
@@ -95,8 +94,8 @@ class TestWithTheRealModel:
             eventually(lambda: client.labels(0, len(STORY))[0] == "tortoise")
             settings = {"foreword": {"neuralDeadlineMs": 30000}}
             client.notify("workspace/didChangeConfiguration", settings=settings)
-            client.open(STORY.replace("tortoise", "hamster"))
-            assert client.labels(0, len(STORY))[0] == "hamster"
+            client.open(STORY.replace("tortoise", "rabbit"))
+            assert client.labels(0, len(STORY))[0] == "rabbit"
 
             server = psutil.Process(client.process.pid)
             processes = [server, *server.children()]

@@ -19,8 +19,9 @@ from foreword_builder.prune import GRADES, Pruner, cut_within
 from foreword_builder.recipe import Recipe
 from foreword_builder.runs import Shard, delete_runs, sort_chunks
 from foreword_builder.spellings import merge_tallies
+from foreword_builder.topics import topic_sections
 from foreword_builder.workshop import Workshop
-from foreword_builder.write import fixed_size, join_shards, pack_shard
+from foreword_builder.write import fixed_size, join_shards, pack_shard, word_sections
 
 
 def build(recipe: Recipe, output: Path, workshop: Workshop) -> None:
@@ -34,7 +35,8 @@ def build(recipe: Recipe, output: Path, workshop: Workshop) -> None:
     smoother = fit_smoother(recipe, unigrams, spectra)
     pruner = Pruner(smoother, recipe.min_count)
     facts = _facts(recipe, chunks, lexicon)
-    least = fixed_size(lexicon, smoother.unigrams, facts)
+    whole = word_sections(lexicon, smoother.unigrams) | topic_sections(recipe, chunks, lexicon)
+    least = fixed_size(whole, facts)
     if 0 < recipe.max_size < least:
         raise ForewordError(
             f"The vocabulary alone takes {least:,} bytes. "
@@ -43,7 +45,7 @@ def build(recipe: Recipe, output: Path, workshop: Workshop) -> None:
     sizes = sum(workshop.run("Smoothing", pruner.grade_shard, shards), np.zeros(GRADES))
     cut = cut_within(sizes, recipe.max_size - least) if recipe.max_size else 1
     list(workshop.run("Pruning", partial(pack_shard, pruner, recipe.order, cut), shards))
-    join_shards(shards, lexicon, smoother.unigrams, facts, output)
+    join_shards(shards, whole, facts, output)
 
 
 def learn_lexicon(
@@ -61,7 +63,8 @@ def count_ngrams(
 ) -> tuple[list[Shard], Tally, NDArray[np.int64]]:
     """The shards, with their counts on disk; the unigrams; and the counts of counts."""
     shards = sort_chunks(chunks, lexicon, recipe.order, workshop)
-    counter = Counter(chunks, len(lexicon.tokens), recipe.order, recipe.smoothing == "kneser-ney")
+    repeats = recipe.repeats if recipe.smoothing == "kneser-ney" else 1
+    counter = Counter(chunks, len(lexicon.tokens), recipe.order, repeats)
     unigrams: Any = 0
     spectra: Any = 0
     for shard_unigrams, shard_spectra in workshop.run("Counting", counter.count_shard, shards):
@@ -76,6 +79,7 @@ def _facts(recipe: Recipe, chunks: Sequence[Chunk], lexicon: Lexicon) -> dict[st
         "order": recipe.order,
         "smoothing": recipe.smoothing,
         "extra_discount": float(recipe.extra_discount),
+        "repeats": float(recipe.repeats),
         "licence": str(recipe.licence),
         "abbreviations": sorted(lexicon.abbreviations),
         "blocklist": lexicon.blocklist,

@@ -51,6 +51,7 @@ def main() -> None:
 @click.option("--order", type=int, help="The longest phrase counted, from 2 to 5. [4]")
 @click.option("--smoothing", type=click.Choice(SMOOTHINGS), help="[kneser-ney]")
 @click.option("--extra-discount", type=float, help="Trust rare phrases less, up to 0.9. [0]")
+@click.option("--repeats", type=float, help="Let repeats count in Kneser-Ney, up to 1. [0]")
 @click.option("--vocabulary", type=int, help="Keep at most so many words. [100000]")
 @click.option("--coverage", type=float, help="Keep words enough to cover this share of the text.")
 @click.option("--min-count", type=int, help="Drop words and phrases seen fewer times. [1]")

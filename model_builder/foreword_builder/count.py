@@ -47,12 +47,15 @@ class Tally(NamedTuple):
     def summed(self, groups: Indexes, size: int) -> "Tally":
         return Tally(*(np.bincount(groups, column, size) for column in self))
 
-    def as_neighbours(self, is_real: NDArray[np.bool_] | bool) -> "Tally":
-        """Each n-gram counting once towards its suffix. Padding passes its occurrences on."""
+    def for_suffixes(self, repeats: float, is_real: NDArray[np.bool_] | bool = True) -> "Tally":
+        """An n-gram seen k times counts k ** repeats times towards its suffix; padding, k times."""
+        if repeats == 1:
+            return self
+        times = np.round(self.seen**repeats) if repeats else 1.0
         mean_weights = np.round(self.masses / self.seen / WEIGHT_STEP) * WEIGHT_STEP
         return self._replace(
-            times=np.where(is_real, 1.0, self.seen),
-            weights=np.where(is_real, mean_weights, self.masses),
+            times=np.where(is_real, times, self.seen),
+            weights=np.where(is_real, times * mean_weights, self.masses),
         )
 
 
@@ -61,7 +64,7 @@ class Counter:
     chunks: Sequence[Chunk]
     vocabulary_size: int
     order: int
-    count_neighbours: bool
+    repeats: float  # 0 for Kneser-Ney's distinct left neighbours, 1 for plain counts
 
     def count_shard(self, shard: Shard) -> tuple[Tally, NDArray[np.int64]]:
         """Write the shard's counts. Return its share of the unigrams and the counts of counts."""
@@ -82,7 +85,7 @@ class Counter:
         bigrams = _counts(np.zeros_like(pivots), pivots, contexts, tokens, tokens, tally)
         save_arrays(shard.file("bigrams"), [keys, *bigrams])
         spectra[0] = spectrum(bigrams.times)
-        return self._for_suffixes(tally, True).summed(tokens, size), spectra
+        return tally.for_suffixes(self.repeats).summed(tokens, size), spectra
 
     def _count_slice(
         self, shard: Shard, key_range: tuple[int, int]
@@ -109,13 +112,8 @@ class Counter:
             contexts, tokens = np.divmod(keys, size)
             keys, suffixes = _distinct(parents[contexts] * size + tokens)
             levels.insert(0, _counts(parents, oldest, contexts, tokens, suffixes, tally))
-            tally = self._for_suffixes(tally, is_real[contexts]).summed(suffixes, len(keys))
+            tally = tally.for_suffixes(self.repeats, is_real[contexts]).summed(suffixes, len(keys))
         return keys, tally, list(_without_padding(levels, [real for _, _, real in tree]))
-
-    def _for_suffixes(self, tally: Tally, is_real: NDArray[np.bool_] | bool) -> Tally:
-        if not self.count_neighbours:
-            return tally
-        return tally.as_neighbours(np.broadcast_to(is_real, tally.seen.shape))
 
 
 def read_counts(shard: Shard) -> tuple[Counts, Iterator[list[Counts]]]:

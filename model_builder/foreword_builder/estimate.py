@@ -15,7 +15,7 @@ from foreword_builder.recipe import Recipe
 # Brants et al., "Large language models in machine translation", 2007.
 STUPID_BACKOFF = 0.4
 _KATZ_LIMIT = 5  # larger counts are trusted as they are
-_EXTRA_FADES = 0.6  # an n-gram seen k times loses a further extra_discount / k ** this
+_EXTRA_FADES = 0.8  # an n-gram seen k times loses a further extra_discount / k ** this
 _TINY = 1e-7
 
 

@@ -22,7 +22,8 @@ from foreword_builder.workshop import load_arrays, save_arrays
 # Worth is graded on a log scale, so that one histogram can find the cut. Grade 0 is never kept.
 GRADES = 4096
 _GRADES_PER_DOUBLING = 64
-_WORTH_OF_MARKS = 0.3  # they are never suggested, and matter only to confidence
+_WORTH_OF_MARKS = 0.15  # they are never suggested, and matter only to confidence
+_WORTH_OF_RARITY = 0.12  # an unlikely word is long, and knowing it saves more keys
 _OFFSET_BYTES = 1  # for each row that a context begins
 _WRAP_BYTES = 4 / 256  # for each entry
 
@@ -129,6 +130,7 @@ class Pruner:
         loss = probabilities * (np.log(probabilities / (backoff * lower)) - rise) - spare * rise
         # An n-gram seen once or twice is less likely to recur than its probability says.
         loss *= 1 - np.float32(0.5) / counts.seen
+        loss *= probabilities ** np.float32(-_WORTH_OF_RARITY)
         loss *= np.where(counts.tokens < FIRST_WORD, np.float32(_WORTH_OF_MARKS), np.float32(1))
         worth = np.maximum(loss * counts.masses.take(contexts), np.float32(1e-30))
         scale = np.log2(worth) * _GRADES_PER_DOUBLING + GRADES // 2

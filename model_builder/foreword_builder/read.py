@@ -25,6 +25,7 @@ _COMPRESSED = frozenset({".gz", ".bz2", ".xz"})
 _TEXT_SUFFIXES = MARKDOWN_SUFFIXES | {".txt", ".text", ""}
 _STEP = 1 << 20  # characters read at a time
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_GARBLED = re.compile("[À-ÿ]{5}|â€|[ÃÐÑ][\xa0-¿]")
 _BLANK_LINE = re.compile(r"\S[^\S\n]*\n[^\S\n]*\n\s*\S")
 _WRAP = re.compile(r"(?<=\S)[^\S\n]*\n(?=[^\S\n]*\S)")
 _WIKIEXTRACTOR_TAG = re.compile(r"^</?doc\b.*>$", re.MULTILINE)
@@ -110,6 +111,11 @@ def _open_text(path: Path) -> TextIO:
     if not encoding or is_binary(opening):
         raise UnusableFileError(
             f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Convert it to UTF-8 text."
+        )
+    if encoding == "cp1252" and len(_GARBLED.findall(opening)) > len(opening) / 2000:
+        raise UnusableFileError(
+            f"{path} is damaged UTF-8, or in a code page other than Windows-1252. "
+            "Convert it to UTF-8."
         )
     if opening.lstrip().startswith("<mediawiki"):
         raise UnusableFileError(

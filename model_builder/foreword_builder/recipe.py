@@ -19,6 +19,7 @@ _RANGES: dict[str, tuple[type, float, float]] = {
     "vocabulary": (int, 1, LARGEST_VOCABULARY),
     "coverage": (float, 0.01, 1),
     "extra_discount": (float, 0, 0.9),
+    "repeats": (float, 0, 1),
     "min_count": (int, 1, 255),
     "max_size": (int, 0, 10**12),
     "sample": (float, 0.000001, 1),
@@ -45,6 +46,7 @@ class Recipe:
     order: int = 4
     smoothing: str = "kneser-ney"
     extra_discount: float = 0.0
+    repeats: float = 0.0
     vocabulary: int | None = None
     coverage: float | None = None
     min_count: int = 1

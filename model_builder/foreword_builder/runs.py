@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from foreword.vocabulary import START_ID, Ids, Lexicon, Vocabulary
 from foreword_builder.chunks import Chunk
-from foreword_builder.workshop import Workshop, load_arrays
+from foreword_builder.workshop import Workshop, load_arrays, save_arrays
 
 Keys = NDArray[np.int64]
 
@@ -64,12 +64,13 @@ def sort_chunks(
 
 
 def write_run(lexicon_file: Path, order: int, chunk: Chunk) -> Keys:
-    """Write a chunk's `keys.npy` and `rows.npy`, and return a sample of the keys.
+    """Write a chunk's `keys.npy`, `rows.npy` and token `times`, and return a sample of the keys.
 
     A key holds the pivot and the token before it; a row, the predicted token and any older ones.
     """
     vocabulary = _vocabulary_in(lexicon_file)
     ids = _encode(chunk, vocabulary)
+    save_arrays(chunk.file("times"), [np.bincount(ids, minlength=len(vocabulary)).astype(np.int32)])
     predicted, history = ids[1:], [ids[:-1]]
     for _ in range(max(order - 2, 1)):
         history.append(np.where(history[-1] == START_ID, START_ID, np.roll(history[-1], 1)))

@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from foreword.background import usable_cores
 from foreword.errors import ForewordError
 
 Task = TypeVar("Task")
@@ -63,7 +64,7 @@ def local_workshop(
 ) -> Iterator[Workshop]:
     """Processes on this machine, and scratch files under `parent` that never outlast them."""
     smallest_worker = _IDLE_WORKER_MEMORY + _LEAST_WORKING_MEMORY
-    jobs = min(jobs or os.cpu_count() or 1, (memory - _MAIN_MEMORY) // smallest_worker)
+    jobs = min(jobs or usable_cores(), (memory - _MAIN_MEMORY) // smallest_worker)
     if jobs < 1:
         least = (_MAIN_MEMORY + smallest_worker) // 10**6
         raise ForewordError(f"That is too little memory. Give --memory {least}MB or more.")

@@ -62,20 +62,22 @@ def pack_shard(pruner: Pruner, order: int, cut: int, shard: Shard) -> None:
     save_arrays(shard.file("packed"), arrays)
 
 
-def fixed_size(lexicon: Lexicon, unigrams: Floats, facts: Mapping[str, Any]) -> int:
+def fixed_size(whole: Mapping[str, bytes], facts: Mapping[str, Any]) -> int:
     """A bound on the bytes that pruning cannot touch."""
-    as_context = len(unigrams) * (entry_width(len(unigrams)) + 2 + 4 / 256)
-    words = sum(map(len, _word_sections(lexicon, unigrams).values()))
-    return int(as_context) + words + len(json.dumps(facts)) + _HEADER_AND_DIRECTORY_BYTES
+    tokens = len(whole["fragments"])
+    as_contexts = int(tokens * (entry_width(tokens) + 2 + 4 / 256))
+    directory = len(json.dumps(facts)) + _HEADER_AND_DIRECTORY_BYTES
+    return as_contexts + sum(map(len, whole.values())) + directory
 
 
 def join_shards(
     shards: Sequence[Shard],
-    lexicon: Lexicon,
-    unigrams: Floats,
+    whole: Mapping[str, bytes],
     facts: Mapping[str, Any],
     output: Path,
 ) -> None:
+    """`whole` holds the sections that do not come in shards."""
+    tokens = len(whole["fragments"])
     folder = shards[0].stem.parent
     sections: dict[str, Path] = {}
     rows: Counter[str] = Counter()
@@ -94,12 +96,12 @@ def join_shards(
         rows[name] += len(lengths)
         totals[name] += int(lengths.sum())
 
-    for name, data in _word_sections(lexicon, unigrams).items():
+    for name, data in whole.items():
         append(name, data)
     names = section_names(facts["order"])
     for name in names:
         append_rows(name, np.array([0]))
-    append_rows("contexts1", np.array([len(unigrams)]))
+    append_rows("contexts1", np.array([tokens]))
     for shard in shards:
         arrays = load_arrays(shard.file("packed"))
         for name in names:
@@ -107,11 +109,11 @@ def join_shards(
             append_rows(name, next(arrays))
     for name in names:
         append(name, b"\0")
-    ngrams = [len(unigrams), *(totals[name] for name in names[1::2])]
+    ngrams = [tokens, *(totals[name] for name in names[1::2])]
     write_model(output, {**facts, "ngrams": ngrams}, sections)
 
 
-def _word_sections(lexicon: Lexicon, unigrams: Floats) -> dict[str, bytes]:
+def word_sections(lexicon: Lexicon, unigrams: Floats) -> dict[str, bytes]:
     return {
         "tokens": "\n".join(lexicon.tokens).encode(),
         "frequencies": lexicon.frequencies.astype("<f4").tobytes(),

@@ -115,6 +115,11 @@ class Worker:
             self._handle(message)
 
 
+def usable_cores() -> int:
+    """Those that this process may run on, which in a container can be few of the machine's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def _work(job: Callable[[Connection], None], connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # the parent's output is the protocol's stream

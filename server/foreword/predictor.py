@@ -54,7 +54,7 @@ class Predictor:
     @property
     def overconfidence(self) -> float:
         """By how much the stages in use overstate the odds of a word's ending, as measured."""
-        return 1.28 if self.library else 1.0
+        return 1.28 if self.library and not (self.neural and self.neural.is_ready) else 1.0
 
     def forget_place(self, unless_only: tuple[Document, int] | None = None) -> None:
         """Something has changed. It is of no matter if it is only the block being written."""
@@ -110,7 +110,7 @@ class Predictor:
         return float(counts[word] if word < len(counts) else 0) + int(in_block) * around.is_prose
 
     def _without_neural(self, context: Context, place: _Place) -> Distribution:
-        history = self.vocabulary.stand_ins[context.ids[-len(self._tables.levels) :]].tolist()
+        history = self.vocabulary.stand_ins.take(context.ids)
         distribution = self._tables.distribution(history, len(self.vocabulary))
         if place.around:
             return self.mixer.refine(context, distribution, place.around, self._after)

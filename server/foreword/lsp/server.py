@@ -11,6 +11,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
+from foreword.errors import ForewordError
 from foreword.logs import log_failure
 from foreword.lsp.session import Session
 
@@ -65,7 +66,11 @@ class _Server(LanguageServer):
         self.feature(method, options)(partial(handler))
 
     def report_server_error(self, error: Exception, source: Any) -> None:
-        log_failure(error.__context__ or error)
+        cause = error.__context__ or error
+        if isinstance(cause, ForewordError):  # even the bundled model cannot be opened
+            self.session.editor.warn(f"{cause} Reinstalling Foreword restores the bundled one.")
+        else:
+            log_failure(cause)
 
 
 def serve() -> None:

@@ -39,13 +39,13 @@ class Session:
         self._revision = 0
 
     @cached_property
-    def _editor(self) -> Editor:
+    def editor(self) -> Editor:
         return Editor(self._server)
 
     @cached_property
     def _engine(self) -> Engine:
         # The bundled model, and no learning, until the client has said what it wants.
-        return Engine(Settings(learn=False), host=self._editor)
+        return Engine(Settings(learn=False), host=self.editor)
 
     @cached_property
     def _positions(self) -> Positions:
@@ -154,7 +154,7 @@ class Session:
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(deadline):
                     while self._engine.expects_better:
-                        await self._editor.news()
+                        await self.editor.news()
                         if revision != self._revision:
                             break
                         answer = ask()
@@ -168,7 +168,7 @@ class Session:
     def _take(self, values: object) -> None:
         self._settings, problems = self._settings.updated(values)
         for problem in problems:
-            self._editor.warn(problem)
+            self.editor.warn(problem)
 
     def _apply(self) -> None:
         settings = self._settings

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from foreword.background import usable_cores
 from foreword.neural import store
 from foreword.stage import Distribution
 
@@ -21,7 +22,7 @@ class Network:
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        options.intra_op_num_threads = min(usable_cores(), _MOST_THREADS)
         # Threads spin between the operators of a step, but must sleep once it is done.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(

@@ -29,7 +29,7 @@ class Mixer:
     ) -> Distribution:
         """`after` holds the rest of the block being written."""
         # Of what is not prose, only the last tokens are used, to look things up elsewhere.
-        before = joined([around.above, context.ids if around.is_prose else context.ids[-3:]])
+        before = joined([around.above, context.ids if around.is_prose else context.ids[-4:]])
         near = joined([before, np.array([START_ID], np.int32), after, around.below])
         experts, features = consult(
             context, tables, near, len(before), around.elsewhere, self._vocabulary

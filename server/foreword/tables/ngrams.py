@@ -8,7 +8,8 @@ import numpy as np
 from foreword.stage import Distribution
 from foreword.tables.model_file import ModelFile
 from foreword.tables.packing import Entries, Offsets, entry_width
-from foreword.vocabulary import START_ID
+from foreword.tables.topics import Topics
+from foreword.vocabulary import START_ID, Ids
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Tables:
         self.unigrams = sections["unigrams"].view("<f4")
         self.probabilities = sections["probabilities"].view("<f4")
         self.backoffs = sections["backoffs"].view("<f4")
+        self._topics = Topics(model) if "topics" in sections else None
         width = entry_width(len(self.unigrams))
 
         def rows(name: str) -> tuple[Entries, Offsets]:
@@ -38,22 +40,24 @@ class Tables:
             for length in range(1, model.facts["order"])
         ]
 
-    def distribution(self, history: Sequence[int], size: int = 0) -> Distribution:
+    def distribution(self, history: Ids, size: int = 0) -> Distribution:
         """Normalised here, whatever the smoothing, and padded with zeros to `size`."""
         scores = np.zeros(max(size, len(self.unigrams)), np.float32)
         rows = []
         weight = 1.0
-        for level, context in reversed(list(self._matches(history))):
+        for level, context in reversed(list(self._matches(history[-len(self.levels) :].tolist()))):
             rows.append((*level.followers.unpack(*level.follower_rows.row(context)), weight))
             weight *= float(self.backoffs[level.contexts.code(context)])
         np.multiply(self.unigrams, weight, out=scores[: len(self.unigrams)])
         for tokens, codes, weight in reversed(rows):
             scores[tokens] = (self.probabilities * weight).take(codes)
+        if self._topics:
+            self._topics.reshape(scores, history)
         scores *= 1 / scores.sum()
         return scores
 
     def score(self, history: Sequence[int], token: int) -> float:
-        """One token's score as stored, before normalisation."""
+        """One token's score as stored: with no topic, and not normalised."""
         score = float(self.unigrams[token])
         for level, context in self._matches(history):
             found = level.followers.find(token, *level.follower_rows.row(context))
