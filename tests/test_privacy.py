@@ -10,11 +10,13 @@ import psutil
 import pytest
 
 from foreword.personal.cache import Cache, Stamp, cache_folder
+from foreword.tables.model_file import BUNDLED_MODEL, open_model
 from tests.building import run
 from tests.client import Client
 from tests.test_learning import NOTE, knows, write
 from tests.writing import eventually
 
+LEXICON = open_model(BUNDLED_MODEL).lexicon()
 SECRETS = ("swordfishy", "hunter2Xq9", "codeword", "unsavedword", "excludedword")
 
 
@@ -22,10 +24,16 @@ def raw_bytes():
     return b"".join(path.read_bytes() for path in cache_folder().rglob("*") if path.is_file())
 
 
+def the_cache():
+    return Cache(LEXICON.checksum())
+
+
 def decoded_words():
-    cache = Cache()
+    cache = the_cache()
     entries = (cache.get(Stamp.of(path, os.lstat(path))) for path in cache.paths())
-    return {word for entry in entries for word in entry.distinct}
+    return {
+        LEXICON.tokens[i] if i >= 0 else entry.own_words[~i] for entry in entries for i in entry.ids
+    }
 
 
 def test_secrets_and_deleted_text_reach_neither_cache_nor_log(tmp_path):
@@ -66,9 +74,9 @@ def test_a_second_start_takes_unchanged_files_from_the_cache(writer_with, tmp_pa
     path = write(tmp_path / "a.md")
     writer_with(tmp_path).engine.stop()
     stamp = Stamp.of(str(path), path.stat())
-    entry = Cache().get(stamp)
-    marked = [word.replace("Zorblax", "Quuxley") for word in entry.distinct]
-    Cache().put({stamp: entry._replace(distinct=marked)})
+    entry = the_cache().get(stamp)
+    marked = [word.replace("Zorblax", "Quuxley") for word in entry.own_words]
+    the_cache().put({stamp: entry._replace(own_words=marked)})
     assert knows(writer_with(tmp_path), "Quuxley")
 
 

@@ -79,7 +79,7 @@ def cache(action: str, files: bool) -> None:
             raise click.ClickException(f"Cannot delete {folder}. Close your editors and try again.")
         click.echo(f"Cleared {folder}")
         return
-    paths = sorted(Cache().paths()) if folder.exists() else []
+    paths = Cache().paths() if folder.exists() else []
     size = sum(file.stat().st_size for file in folder.glob("*"))
     click.echo(f"{folder}\nThe words of {len(paths):,} files, in {size / 1e6:.1f} MB")
     if files:

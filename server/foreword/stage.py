@@ -15,7 +15,7 @@ from foreword.vocabulary import FIRST_WORD, UNKNOWN_ID, Ids, Vocabulary
 Distribution = NDArray[np.floating]
 Forecast = TypeVar("Forecast")
 
-FORECASTS_KEPT = 10  # enough for the longest phrase
+FORECASTS_KEPT = 9  # enough for the longest phrase
 
 # Text counts as foreign when the model lacks this share of its latest words.
 _FOREIGN_SHARE = 0.3

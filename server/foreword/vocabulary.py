@@ -1,5 +1,6 @@
 """Numbers for tokens: the marks, then the model's words, then an overlay of the writer's own."""
 
+import zlib
 from bisect import bisect_left, insort
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -31,6 +32,11 @@ class Lexicon:
     fragments: NDArray[np.bool_]  # words that seldom stand alone, such as `non` in `non-profit`
     abbreviations: frozenset[str]
     blocklist: tuple[str, ...]
+
+    def checksum(self) -> int:
+        """Of all that decides which ids a text gets."""
+        words = " ".join([*self.tokens, *sorted(self.abbreviations)])
+        return zlib.crc32(words.encode() + self.frequencies.tobytes())
 
 
 class Vocabulary:

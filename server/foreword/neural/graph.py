@@ -40,7 +40,7 @@ def build_graph(
         declare("length", TensorProto.INT32),
     ]
     outputs = [declare("logits", TensorProto.FLOAT, 1, 1, config["vocab_size"])]
-    state = "embeddings"
+    state, update = "embeddings", graph.node("Sub", ["embeddings", "embeddings"])
     layers = config["num_hidden_layers"]
     for layer in range(layers):
         report(layer / layers)
@@ -52,10 +52,9 @@ def build_graph(
         shape = (1, shared_heads, WINDOW, head_size)
         inputs += [declare(name, TensorProto.FLOAT, *shape) for name in caches]
         outputs += [declare(f"new_{name}", TensorProto.FLOAT, *shape) for name in caches]
-        packed = graph.linear(
-            graph.normalise(state, weights("input_layernorm")),
-            np.concatenate([weights(f"self_attn.{part}_proj") for part in "qkv"]),
-        )
+        normal, state = graph.add_and_normalise(state, update, weights("input_layernorm"))
+        projections = [weights(f"self_attn.{part}_proj") for part in "qkv"]
+        packed = graph.linear(normal, np.concatenate(projections))
         attended = graph.node(
             "GroupQueryAttention",
             [packed, "", "", *caches, "last_place", "length", *rotation],
@@ -65,15 +64,15 @@ def build_graph(
             kv_num_heads=shared_heads,
             do_rotary=1,
         )
-        state = graph.node("Add", [state, graph.linear(attended, weights("self_attn.o_proj"))])
-        normal = graph.normalise(state, weights("post_attention_layernorm"))
+        update = graph.linear(attended, weights("self_attn.o_proj"))
+        normal, state = graph.add_and_normalise(state, update, weights("post_attention_layernorm"))
         gate = graph.linear(normal, weights("mlp.gate_proj"))
         silu = graph.node("QuickGelu", [gate], domain=_CONTRIB, alpha=1.0)
         inner = graph.node("Mul", [silu, graph.linear(normal, weights("mlp.up_proj"))])
-        state = graph.node("Add", [state, graph.linear(inner, weights("mlp.down_proj"))])
+        update = graph.linear(inner, weights("mlp.down_proj"))
 
-    last = graph.node("Gather", [state, graph.constant(np.array([-1]))], axis=1)
-    normal = graph.normalise(last, tensor("model.norm.weight"))
+    normal, _ = graph.add_and_normalise(state, update, tensor("model.norm.weight"))
+    normal = graph.node("Gather", [normal, graph.constant(np.array([-1]))], axis=1)
     logits = graph.linear(normal, tensor("model.embed_tokens.weight"))
     graph.nodes.append(helper.make_node("Identity", [logits], ["logits"]))
     return helper.make_model(
@@ -101,9 +100,17 @@ class _Graph:
         self.nodes.append(helper.make_node(operator, inputs, [name, *(also or [])], **attributes))
         return name
 
-    def normalise(self, vector: str, scale: Weights) -> str:
-        inputs = [vector, self.constant(scale)]
-        return self.node("SimplifiedLayerNormalization", inputs, epsilon=self._epsilon, axis=-1)
+    def add_and_normalise(self, state: str, update: str, scale: Weights) -> tuple[str, str]:
+        """The sum normalised, and the sum."""
+        total = next(self._names)
+        normal = self.node(
+            "SkipSimplifiedLayerNormalization",
+            [state, update, self.constant(scale)],
+            also=["", "", total],
+            domain=_CONTRIB,
+            epsilon=self._epsilon,
+        )
+        return normal, total
 
     def linear(self, vector: str, matrix: Weights) -> str:
         rows, columns = matrix.shape

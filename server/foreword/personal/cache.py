@@ -22,7 +22,7 @@ from foreword.vocabulary import Ids
 
 SIZE_LIMIT = 256 * 10**6  # bytes
 
-_HEADER = struct.Struct("<II")  # CRC-32 of the rest, and the length of the token list
+_HEADER = struct.Struct("<II")  # CRC-32 of the rest, and the length of the word list
 
 
 class Stamp(NamedTuple):
@@ -39,14 +39,14 @@ class Stamp(NamedTuple):
 
     @property
     def key(self) -> bytes:
-        return os.fsencode(
-            f"{tokens.VERSION}:{self.size}:{self.modified}:{self.changed}:{self.path}"
-        )
+        return os.fsencode(f"{self.size}:{self.modified}:{self.changed}:{self.path}")
 
 
-class Tokenised(NamedTuple):
-    distinct: list[str]
-    numbers: Ids
+class Entry(NamedTuple):
+    """A file's tokens: the model's by their id, and the rest as -1, -2... into `own_words`."""
+
+    own_words: list[str]
+    ids: Ids
 
 
 class _NoPickleDisk(diskcache.Disk):  # type: ignore[misc]
@@ -71,27 +71,29 @@ def cache_folder() -> Path:
 
 
 class Cache:
-    def __init__(self) -> None:
+    def __init__(self, vocabulary_checksum: int = 0) -> None:
+        """Entries made with another vocabulary or tokeniser are not found, but can be purged."""
+        self._edition = f"{tokens.VERSION}.{vocabulary_checksum}:".encode()
         self._store: Any = None
         self._open()
         if self._store is None:  # a corrupt cache has just been deleted
             self._open()
 
-    def get(self, stamp: Stamp) -> Tokenised | None:
+    def get(self, stamp: Stamp) -> Entry | None:
         with self._guard():
-            if self._store is not None and (value := self._store.get(stamp.key)):
+            if self._store is not None and (value := self._store.get(self._edition + stamp.key)):
                 return _decode(value)
         return None
 
-    def put(self, entries: Mapping[Stamp, Tokenised]) -> None:
+    def put(self, entries: Mapping[Stamp, Entry]) -> None:
         with self._guard():
             if self._store is not None and entries:
                 with self._store.transact():
-                    for stamp, tokenised in entries.items():
-                        self._store.set(stamp.key, _encode(tokenised))
+                    for stamp, entry in entries.items():
+                        self._store.set(self._edition + stamp.key, _encode(entry))
 
     def paths(self) -> list[str]:
-        return [_path_in(key) for key in self._keys()]
+        return sorted({_path_in(key) for key in self._keys()})
 
     def purge(self, is_unwanted: Callable[[str], bool]) -> None:
         """Erase what came from files that have since changed or vanished, or are unwanted."""
@@ -162,26 +164,20 @@ def _path_in(key: bytes) -> str:
 def _is_current(key: bytes) -> bool:
     path = _path_in(key)
     try:
-        return Stamp.of(path, os.lstat(path)).key == key
+        return Stamp.of(path, os.lstat(path)).key == key.partition(b":")[2]
     except (OSError, ValueError):
         return False
 
 
-def _encode(tokenised: Tokenised) -> bytes:
-    words = "\n".join(tokenised.distinct).encode()
-    body = words + tokenised.numbers.astype(_number_type(len(tokenised.distinct))).tobytes()
+def _encode(entry: Entry) -> bytes:
+    words = " ".join(entry.own_words).encode()
+    body = words + entry.ids.astype("<i4").tobytes()
     return _HEADER.pack(zlib.crc32(body), len(words)) + body
 
 
-def _decode(value: bytes) -> Tokenised | None:
+def _decode(value: bytes) -> Entry | None:
     checksum, length = _HEADER.unpack_from(value.ljust(_HEADER.size, b"\xff"))
     body = value[_HEADER.size :]
     if zlib.crc32(body) != checksum:
         return None
-    distinct = body[:length].decode().split("\n")
-    numbers = np.frombuffer(body[length:], _number_type(len(distinct)))
-    return Tokenised(distinct, numbers.astype(np.int32))
-
-
-def _number_type(distinct: int) -> str:
-    return "<u2" if distinct <= 1 << 16 else "<u4"
+    return Entry(body[:length].decode().split(), np.frombuffer(body[length:], "<i4"))

@@ -48,14 +48,16 @@ class Index:
         self._from_vocabulary = np.full(len(vocabulary) + 1, -1, np.int32)
         self._from_vocabulary[self.to_vocabulary] = np.arange(len(self.to_vocabulary))
         self.counts = np.zeros(len(vocabulary), np.float32)
-        self._live = np.ones(len(self.text), bool)
+        self._is_withdrawn = np.zeros(len(self.text), bool)
         self._withdrawn: set[str] = set()
-        self._set_live(0, len(self.text), True)
+        self._count(0, len(self.text), 1)
 
     def withdraw(self, paths: set[str]) -> None:
         """Leave out just these files, whose open buffers are newer."""
         for path in (paths ^ self._withdrawn) & self._spans.keys():
-            self._set_live(*self._spans[path], path not in paths)
+            start, stop = self._spans[path]
+            self._is_withdrawn[start:stop] = path in paths
+            self._count(start, stop, -1 if path in paths else 1)
         self._withdrawn = paths
 
     def translate(self, history: Ids) -> list[int]:
@@ -74,11 +76,10 @@ class Index:
                 for search in (bisect_left, bisect_right)
             )
             places = self._order[low : high : (high - low) // most + 1]
-            found.append(places[self._live.take(places)] if self._withdrawn else places)
+            found.append(places[~self._is_withdrawn.take(places)] if self._withdrawn else places)
         return found[0], found[1]
 
-    def _set_live(self, start: int, stop: int, live: bool) -> None:
-        self._live[start:stop] = live
+    def _count(self, start: int, stop: int, sign: int) -> None:
         for at in range(start, stop, _STEP):
             words = self.to_vocabulary.take(self.text[at : min(at + _STEP, stop)])
-            np.add.at(self.counts, words, np.float32(1 if live else -1))
+            np.add.at(self.counts, words, np.float32(sign))

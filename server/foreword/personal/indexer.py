@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from foreword.background import Connection
-from foreword.personal.cache import Cache, Stamp, Tokenised
+from foreword.personal.cache import Cache, Entry, Stamp
 from foreword.personal.index import LONGEST_TEXT, Snapshot, sorted_places
 from foreword.personal.scope import MOST_ENTRIES, Scope, TooManyEntriesError, is_home, is_prose
 from foreword.text.document import split_lines
@@ -68,7 +68,7 @@ class _Indexer:
         self._vocabulary = vocabulary
         self._scope = scope
         self._connection = connection
-        self._cache = Cache()
+        self._cache = Cache(vocabulary.lexicon.checksum())
         self._texts: dict[Stamp, Ids] | None = None
         self._warned: set[str] = set()
 
@@ -123,13 +123,30 @@ class _Indexer:
         for start in range(0, len(stamps), _BATCH):
             if len(stamps) > _BATCH:
                 self._connection.send(100 * start // len(stamps))
-            fresh = {}
-            for stamp in stamps[start : start + _BATCH]:
-                if (tokenised := self._cache.get(stamp)) is None:
-                    prose = _prose_in(Path(stamp.path))
-                    tokenised = fresh[stamp] = Tokenised(*tokenise_to_numbers(prose))
-                yield stamp, self._vocabulary.encode_numbered(*tokenised, grow=True)
+            batch = stamps[start : start + _BATCH]
+            entries = {stamp: self._cache.get(stamp) for stamp in batch}
+            fresh = {stamp: self._entry_for(stamp) for stamp in batch if entries[stamp] is None}
             self._cache.put(fresh)
+            found = [entries[stamp] or fresh[stamp] for stamp in batch]
+            # Growing the vocabulary has a fixed cost, which the batch shares.
+            self._vocabulary.ids_of(
+                [word for entry in found for word in entry.own_words], grow=True
+            )
+            for stamp, (own_words, ids) in zip(batch, found, strict=True):
+                ids = ids.astype(np.int32)
+                own = np.flatnonzero(ids < 0)
+                ids[own] = self._vocabulary.ids_of(own_words)[~ids[own]]
+                yield stamp, ids
+
+    def _entry_for(self, stamp: Stamp) -> Entry:
+        vocabulary = self._vocabulary
+        ids = vocabulary.encode_numbered(
+            *tokenise_to_numbers(_prose_in(Path(stamp.path))), grow=True
+        )
+        is_own = ids >= vocabulary.model_size
+        own, places = np.unique(ids[is_own], return_inverse=True)
+        ids[is_own] = ~places
+        return Entry([vocabulary.tokens[word] for word in own.tolist()], ids)
 
     def _warn(self, message: str) -> None:
         if message not in self._warned:

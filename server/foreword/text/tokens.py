@@ -92,7 +92,7 @@ def _tokens_of(piece: str) -> tuple[str, ...]:
     return _read_piece(piece) if len(piece) <= _LONGEST_PIECE else (OPAQUE,)
 
 
-@lru_cache(maxsize=30_000)
+@lru_cache(maxsize=5000)
 def _read_piece(piece: str) -> tuple[str, ...]:
     if piece in _SIGNS:
         return (_SIGNS[piece],)
