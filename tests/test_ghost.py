@@ -29,6 +29,12 @@ def test_a_long_match_carries_a_phrase_on(writer_with):
     assert ghost == "Zorblax cluster operations team"
 
 
+def test_a_common_phrase_is_finished_once_the_writer_has_shown_which_way_it_goes(writer_with):
+    assert writer_with().ghost("I will send it as soon ") == "as"
+    text = "Please reply as soon as possible.\n\nI will send it as soon "
+    assert writer_with().ghost(text) == "as possible"
+
+
 def test_one_setting_trades_eagerness_for_precision(writer_with):
     text = "We would like to thank everyone who has contributed to the development of this project"
     shown = []

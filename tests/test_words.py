@@ -69,6 +69,12 @@ def test_an_abbreviation_does_not_end_a_sentence(tables_only, typed):
     assert "the" in tables_only.words(typed)
 
 
+@pytest.mark.parametrize("typed", ["Thank ", "Bec", "I didn’"])
+def test_each_word_is_listed_once(tables_only, typed):
+    words = [word.lower().replace("’", "'") for word in tables_only.words(typed)]
+    assert len(set(words)) == len(words) > 0
+
+
 def test_natural_case(writer_with):
     words = writer_with(learn=False, max_suggestions=50).words("and then ")
     assert "I" in words

@@ -53,8 +53,8 @@ class Predictor:
 
     @property
     def overconfidence(self) -> float:
-        """By how much the stages in use overstate the odds of a word's ending, as measured."""
-        return 1.28 if self.library and not (self.neural and self.neural.is_ready) else 1.0
+        """By how much the stages in use overstate ghost text's odds, on held-out writers."""
+        return 1.0 if self.neural and self.neural.is_ready else 1.55
 
     def forget_place(self, unless_only: tuple[Document, int] | None = None) -> None:
         """Something has changed. It is of no matter if it is only the block being written."""

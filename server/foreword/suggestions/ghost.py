@@ -9,7 +9,7 @@ from foreword.vocabulary import FIRST_AFTER_SPACE
 
 _LONGEST_PHRASE = 8  # words
 # A word that is added can spoil those before it, and would otherwise cost only one more Tab.
-_SURER_TO_EXTEND = 3.0
+_SURER_TO_EXTEND = 2.5
 # A long word will have more chances to be shown, and more to be wrong, so it must be surer.
 _USUAL_SAVING, _LARGEST_SAVING, _SAVING_MATTERS = 2.5, 6, 0.6
 

@@ -1,7 +1,7 @@
 """The likeliest words that fit what was typed, spelled as the writer would spell them."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from foreword.vocabulary import FIRST_AFTER_SPACE, FIRST_WORD, UNKNOWN_ID, Ids, 
 
 # How likely a writer is to give a word another case than its own in mid-sentence.
 _ADDS_CAPITAL, _DROPS_CAPITAL, _SHOUTS = 0.01, 0.01, 0.1
-_MOST_DRAWS = 150
+_LEAST_DRAWS, _MOST_DRAWS = 3, 150  # a word's casings may have to be added up
 _SHORTEST_SLIP = 4
 
 
@@ -38,17 +38,15 @@ class Ranker:
     ) -> list[Suggestion]:
         """Completions first, then words that differ in accents, then corrections of a slip."""
         typed = normalise(prefix)
-        best = self.ranked(context, distribution, prefix, count + bool(prefix))
-        found = [s for s in best if s.text != prefix][:count]
+        best = self.ranked(context, distribution, prefix, count + 2)
+        seen = {lower(typed)}
+        found = list(islice(_unseen(best, seen), count))
         found.sort(key=lambda suggestion: not suggestion.text.startswith(prefix))
         is_word = any(suggestion.text == prefix for suggestion in best)
         if len(found) < count and len(typed) >= _SHORTEST_SLIP and not is_word:
             keys = self.slips.intended_prefixes(fold(typed))
             corrections = self._corrections(context, distribution, prefix, keys)
-            texts = {lower(suggestion.text) for suggestion in found}
-            found += islice(
-                (s for s in corrections if lower(s.text) not in texts), count - len(found)
-            )
+            found += islice(_unseen(corrections, seen), count - len(found))
         return found
 
     def ranked(
@@ -76,7 +74,7 @@ class Ranker:
             found[text] = earlier._replace(
                 probability=earlier.probability + score / max(total, score)
             )
-            if len(found) > count + 1:
+            if len(found) >= max(count, _LEAST_DRAWS):
                 break
         return sorted(found.values(), key=lambda suggestion: -suggestion.probability)[:count]
 
@@ -86,12 +84,8 @@ class Ranker:
         if not keys:
             return
         ids = np.unique(np.concatenate([self._matching(key, len(distribution)) for key in keys]))
-        seen = set()
         for word, score in self._draw(context, distribution[ids], ids):
-            text = _in_case_of(prefix, self.vocabulary.tokens[word])
-            if lower(text) not in seen:
-                seen.add(lower(text))
-                yield Suggestion(text, score, word)
+            yield Suggestion(_in_case_of(prefix, self.vocabulary.tokens[word]), score, word)
 
     def _matching(self, typed: str, size: int) -> Ids:
         key = fold(typed)
@@ -127,6 +121,14 @@ class Ranker:
             word = place if ids is None else int(ids[place])
             if self.word_filter.allows(word, context.foreign, is_begun=ids is not None):
                 yield word, score
+
+
+def _unseen(suggestions: Iterable[Suggestion], seen: set[str]) -> Iterator[Suggestion]:
+    """Each word once, whatever its case or the shape of its apostrophe."""
+    for suggestion in suggestions:
+        if (key := lower(normalise(suggestion.text))) not in seen:
+            seen.add(key)
+            yield suggestion
 
 
 def _spell(word: str, prefix: str, typed: str, opens_sentence: bool) -> str:

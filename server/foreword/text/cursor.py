@@ -33,9 +33,10 @@ def cursor_at(document: Document, at: Position) -> Cursor | None:
     line = document.lines[at.line]
     if _WORD_GOES_ON.match(line, at.column):
         return None
-    reach = max(at.column - _REACH_BACK, 0)
     begun = _WORD_BEGUN.match(line, max(at.column - 2 * LONGEST_WORD, 0), at.column)
     prefix = begun[0] if begun else ""
+    # In steps, so that the context stays the same from one key to the next.
+    reach = max(at.column - len(prefix) - _REACH_BACK, 0) // 1000 * 1000
     head = line[reach : at.column - len(prefix)]
     if reach:
         head = head.partition(" ")[2]
