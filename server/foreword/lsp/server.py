@@ -74,6 +74,6 @@ class _Server(LanguageServer):
 
 
 def serve() -> None:
-    # pygls logs messages and exceptions whole, with the writer's text in them.
-    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    # pygls and asyncio log messages, results and exceptions whole, with the writer's text in them.
+    logging.disable()
     _Server().start_io()
