@@ -45,7 +45,9 @@ def ngrams_in(corpus: Path, scratch: Path, least: int) -> Iterator[list[tuple[st
     recipe = Recipe((source_at(corpus),), order=3, smoothing="katz")
     with local_workshop(scratch, quiet=True) as workshop:
         chunks = tokenise_corpus(recipe, workshop)
-        words = list(islice(merge_tallies(chunks, workshop, keep_case=False), 100_000))
+        # Presage has no words with apostrophes, and would paste one into its SQL.
+        every = merge_tallies(chunks, workshop, keep_case=False)
+        words = list(islice((word for word in every if "'" not in word.spelling), 100_000))
         yield [(word.spelling, word.times) for word in words]
         lexicon = make_lexicon(words, 1, ())
         tokens = np.array(lexicon.tokens, object)

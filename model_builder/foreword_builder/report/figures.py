@@ -23,7 +23,7 @@ from foreword_builder.workshop import Workshop, load_arrays
 Figures = dict[str, Any]
 
 _MOST_PARTS = 30
-_PHRASE_VOCABULARY = 130_000
+_PHRASE_VOCABULARY = 60_000  # a word rarer than these is in no common phrase
 _GUESSED_STOP_WORDS = 100
 _CLOUD_WORDS = 120
 _CURVE_POINTS = 200

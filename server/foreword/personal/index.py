@@ -34,10 +34,13 @@ def sorted_places(text: Ids) -> Ids:
         packed[start : start + _STEP] = (part[1:-1] << _ID_BITS | part[:-2]) << _PLACE_BITS | places
     packed.sort()
     # The places are written over the keys' first half, so that no second array is needed.
-    order = packed.view(np.int32)[: len(packed)]
+    length = len(packed)
+    order = packed.view(np.int32)[:length]
     for start in range(0, len(packed), _STEP):
         order[start : start + _STEP] = packed[start : start + _STEP] & (LONGEST_TEXT - 1)
-    return order
+    del order
+    packed.resize((length + 1) // 2, refcheck=False)
+    return packed.view(np.int32)[:length]
 
 
 class Index:

@@ -58,7 +58,7 @@ def receive(connection: Connection) -> Message:
     message: Message = connection.recv()
     if isinstance(message, Snapshot):
         # The arrays come apart from the pickle, which would hold a second copy of them.
-        text, order = (np.frombuffer(connection.recv_bytes(), np.int32) for _ in range(2))
+        order, text = (np.frombuffer(connection.recv_bytes(), np.int32) for _ in range(2))
         return replace(message, text=text, order=order)
     return message
 
@@ -116,8 +116,8 @@ class _Indexer:
         own_words = self._vocabulary.tokens[self._vocabulary.model_size :]
         places = {stamp.path: span for stamp, span in zip(stamps, spans, strict=True)}
         self._connection.send(Snapshot(own_words, places, text[:0], text[:0]))
-        self._connection.send_bytes(text.view(np.uint8))
         self._connection.send_bytes(sorted_places(text).view(np.uint8))
+        self._connection.send_bytes(text.view(np.uint8))
 
     def _read(self, stamps: list[Stamp]) -> Iterator[tuple[Stamp, Ids]]:
         for start in range(0, len(stamps), _BATCH):
