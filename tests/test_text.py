@@ -9,6 +9,7 @@ from lsprotocol import types
 
 from foreword.lsp.positions import Positions
 from foreword.text.document import Document
+from foreword.text.encoding import encoding_of
 from foreword.text.syntax import Syntax
 from foreword.text.tokens import tokenise, tokenise_to_numbers
 
@@ -109,3 +110,8 @@ def test_an_edit_to_a_long_document_reports_only_nearby_blocks():
     at = Document("A paragraph.\n\n" * 2500 + "A par", Syntax.MARKDOWN).end
     assert document.edit(at, at, "x") == (2500, 1, 1)
     assert document.edit(at, at, "\n\n") == (2500, 1, 2)
+
+
+def test_valid_utf_8_is_never_taken_for_another_encoding():
+    text = "$x_1$ [a](b) | ** $x_1$ [a](b) | ** $x_1$ [a](b) | ** " + " ×" * 1
+    assert encoding_of(text.encode()) == "utf_8"

@@ -2,10 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from foreword.background import Connection
 from foreword.vocabulary import MOST_TOKENS, Ids, Vocabulary
 
 _ID_BITS = (MOST_TOKENS - 1).bit_length()
@@ -24,6 +25,19 @@ class Snapshot:
     spans: Mapping[str, tuple[int, int]]  # where each file's tokens lie in `text`
     text: Ids
     order: Ids  # places in `text`, sorted by the token before and then by the one before that
+
+
+# The worker sends a warning, a percentage or a snapshot.
+Message = str | int | Snapshot
+
+
+def receive(connection: Connection) -> Message:
+    message: Message = connection.recv()
+    if isinstance(message, Snapshot):
+        # The arrays come apart from the pickle, which would hold a second copy of them.
+        order, text = (np.frombuffer(connection.recv_bytes(), np.int32) for _ in range(2))
+        return replace(message, text=text, order=order)
+    return message
 
 
 def sorted_places(text: Ids) -> Ids:

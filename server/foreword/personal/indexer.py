@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -27,9 +26,6 @@ _PAUSE_PER_SCAN = 30
 _BATCH = 100  # files to a cache transaction
 _REMEDY = "Narrow it with `exclude`, or name the folders of your writing in `learnFrom`."
 
-# The worker sends a warning, a percentage or a snapshot.
-Message = str | int | Snapshot
-
 
 def follow_files(scope: Scope, connection: Connection) -> None:
     """Index, then scan again for as long as the parent keeps saying that the writer is active."""
@@ -52,15 +48,6 @@ def follow_files(scope: Scope, connection: Connection) -> None:
             if is_urgent:
                 due = min(due, active_at + 0.05)
             due = min(due, active_at + _WATCH_S / 2)
-
-
-def receive(connection: Connection) -> Message:
-    message: Message = connection.recv()
-    if isinstance(message, Snapshot):
-        # The arrays come apart from the pickle, which would hold a second copy of them.
-        order, text = (np.frombuffer(connection.recv_bytes(), np.int32) for _ in range(2))
-        return replace(message, text=text, order=order)
-    return message
 
 
 class _Indexer:

@@ -7,11 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from foreword.background import Host, Worker
-from foreword.personal import indexer
+from foreword.background import Connection, Host, Worker
 from foreword.personal.buffer import NO_IDS, Buffer, joined
 from foreword.personal.experts import Elsewhere
-from foreword.personal.index import Index, Snapshot
+from foreword.personal.index import Index, Message, Snapshot, receive
 from foreword.personal.scope import Scope
 from foreword.text.document import BlockChange, Document
 from foreword.vocabulary import Ids, Vocabulary
@@ -32,6 +31,13 @@ class Surroundings:
     is_prose: bool
 
 
+def _follow_files(scope: Scope, connection: Connection) -> None:
+    """Imported in the worker alone, which spares the server the cache's libraries."""
+    from foreword.personal.indexer import follow_files
+
+    follow_files(scope, connection)
+
+
 class Library:
     def __init__(self, vocabulary: Vocabulary, scope: Scope, host: Host) -> None:
         self._vocabulary = vocabulary
@@ -47,8 +53,8 @@ class Library:
         self._worker = None
         if scope.roots:
             host.progress(_INDEXING, 0)
-            job = partial(indexer.follow_files, scope)
-            self._worker = Worker(host, job, indexer.receive, self._hear, vocabulary.lexicon)
+            job = partial(_follow_files, scope)
+            self._worker = Worker(host, job, receive, self._hear, vocabulary.lexicon)
 
     def stop(self) -> None:
         self._buffers.clear()
@@ -132,7 +138,7 @@ class Library:
         if is_long:
             self._surroundings = None
 
-    def _hear(self, message: indexer.Message | None) -> None:
+    def _hear(self, message: Message | None) -> None:
         if isinstance(message, str):
             self._host.warn(message)
         elif isinstance(message, int):

@@ -10,10 +10,12 @@ _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 
 def encoding_of(data: bytes) -> str | None:
     """None if it is not UTF-8, UTF-16 or Windows-1252."""
-    guess = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-    ).best()
-    return guess.encoding if guess else None
+    )
+    # The library may rank Windows-1252 higher, but bytes are never valid UTF-8 by chance.
+    ranked = sorted(matches, key=lambda match: "utf_8" not in match.could_be_from_charset)
+    return ranked[0].encoding if ranked else None
 
 
 def is_binary(text: str) -> bool:
