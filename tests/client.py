@@ -14,6 +14,7 @@ class Client:
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._log, env=env)
         self.received = []  # the server's notifications and requests
+        self.replies = {}  # to requests that were sent with a name for an id
         self.configuration = None  # the answer to workspace/configuration, if there is to be one
         self._inbox = queue.SimpleQueue()
         self._serials = count(1)
@@ -117,6 +118,8 @@ class Client:
                 self.send(id=message["id"], result=None)
             elif message["method"] == "workspace/configuration" and self.configuration is not None:
                 self.send(id=message["id"], result=[self.configuration])
+        elif isinstance(message["id"], str):
+            self.replies[message["id"]] = message.get("result")
         return message
 
     def _read(self):

@@ -97,6 +97,15 @@ class TestWithTheRealModel:
             client.open(STORY.replace("tortoise", "rabbit"))
             assert client.labels(0, len(STORY))[0] == "rabbit"
 
+            # A request for ghost text at the same place must not cut the list's wait short.
+            client.open(story := STORY.replace("tortoise", "parrot"))
+            where = {"line": 0, "character": len(story)}
+            params = {"textDocument": {"uri": "untitled:a"}, "position": where}
+            client.send(id="list", method="textDocument/completion", params=params)
+            client.items(0, len(story), method="inlineCompletion")
+            eventually(lambda: client.settle() or "list" in client.replies)
+            assert client.replies["list"]["items"][0]["label"].startswith("par")
+
             server = psutil.Process(client.process.pid)
             processes = [server, *server.children()]
             used = [sum(process.cpu_times()[:2]) for process in processes]

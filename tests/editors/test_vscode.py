@@ -270,5 +270,10 @@ def test_one_command_installs_the_neural_model_and_turns_it_on(code):
     code.wait_until_ready()
     code.run("View: Focus Active Editor Group")
     code.type("The capital of France, as everybody knows, is ")
-    code.press("Control+Space")
-    eventually(code.listed, lambda words: "Paris" in words)
+
+    def list_afresh():  # the model may still be loading
+        code.press("Escape")
+        code.press("Control+Space")
+        return eventually(code.listed)
+
+    eventually(list_afresh, lambda words: "Paris" in words, seconds=60)

@@ -36,7 +36,7 @@ class Session:
         self._settings_have_arrived = False
         self._documents: dict[str, Document] = {}
         self._folder_uris: list[str] = []
-        self._revision = 0
+        self._awaited: tuple[Document, Position] | None = None  # the cursor last asked about
 
     @cached_property
     def editor(self) -> Editor:
@@ -102,7 +102,7 @@ class Session:
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         if not (document := self._documents.get(params.text_document.uri)):
             return
-        self._revision += 1
+        self._awaited = None
         for change in params.content_changes:
             start, end = Position(0, 0), document.end
             if isinstance(change, types.TextDocumentContentChangePartial):
@@ -112,7 +112,7 @@ class Session:
 
     def close(self, uri: str) -> None:
         if document := self._documents.pop(uri, None):
-            self._revision += 1
+            self._awaited = None
             self._engine.close(document)
 
     async def complete(self, params: types.CompletionParams) -> types.CompletionList:
@@ -121,7 +121,9 @@ class Session:
             at = self._positions.read(document, params.position)
             trigger = params.context and params.context.trigger_kind
             invoked = trigger in (None, types.CompletionTriggerKind.Invoked)
-            prefix, found = await self._best(lambda: self._engine.complete(document, at, invoked))
+            prefix, found = await self._best(
+                document, at, lambda: self._engine.complete(document, at, invoked)
+            )
             replaced = self._positions.range_before(document, at, prefix)
             items = [
                 types.CompletionItem(
@@ -140,14 +142,15 @@ class Session:
         if document := self._documents.get(params.text_document.uri):
             at = self._positions.read(document, params.position)
             cursor = self._positions.range_before(document, at, "")
-            if text := await self._best(lambda: self._engine.ghost(document, at)):
+            if text := await self._best(document, at, lambda: self._engine.ghost(document, at)):
                 return types.InlineCompletionList([types.InlineCompletionItem(text, range=cursor)])
         return types.InlineCompletionList([])
 
-    async def _best(self, ask: Callable[[], Answer]) -> Answer:
-        """Ask again as the neural model catches up, until the deadline or the next request."""
-        self._revision += 1
-        revision = self._revision
+    async def _best(self, document: Document, at: Position, ask: Callable[[], Answer]) -> Answer:
+        """Ask again as the neural model catches up, until the deadline, an edit or a move."""
+        if self._awaited != (document, at):  # the list and ghost text may wait side by side
+            self._awaited = (document, at)
+        awaited = self._awaited
         deadline = asyncio.get_running_loop().time() + self._settings.neural_deadline_ms / 1000
         answer = ask()
         if self._engine.expects_better:
@@ -155,7 +158,7 @@ class Session:
                 async with asyncio.timeout_at(deadline):
                     while self._engine.expects_better:
                         await self.editor.news()
-                        if revision != self._revision:
+                        if awaited is not self._awaited:
                             break
                         answer = ask()
         return answer

@@ -14,7 +14,7 @@ GRAPH, EMBEDDINGS, TOKENIZER, CONFIG = (
     "config.json",
 )
 _MANIFEST = "manifest.json"
-_REMEDY = 'Run `foreword neural install`, or "Foreword: Install Neural Model" in VS Code.'
+_REMEDY = 'Run `foreword neural install`, or "Foreword: Install the Neural Model" in VS Code.'
 
 
 def network_folder() -> Path:

@@ -48,13 +48,10 @@ def sorted_places(text: Ids) -> Ids:
         packed[start : start + _STEP] = (part[1:-1] << _ID_BITS | part[:-2]) << _PLACE_BITS | places
     packed.sort()
     # The places are written over the keys' first half, so that no second array is needed.
-    length = len(packed)
-    order = packed.view(np.int32)[:length]
+    order = packed.view(np.int32)[: len(packed)]
     for start in range(0, len(packed), _STEP):
         order[start : start + _STEP] = packed[start : start + _STEP] & (LONGEST_TEXT - 1)
-    del order
-    packed.resize((length + 1) // 2, refcheck=False)
-    return packed.view(np.int32)[:length]
+    return order
 
 
 class Index:
