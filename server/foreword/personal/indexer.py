@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -90,10 +89,15 @@ class _Indexer:
         if self._texts is not None and list(self._texts) == stamps:
             return
         known = self._texts or {}
-        known |= self._read([stamp for stamp in stamps if stamp not in known])
-        lengths = (len(known[stamp]) for stamp in stamps)
-        spans = list(pairwise(min(end, LONGEST_TEXT) for end in accumulate(lengths, initial=0)))
-        text = np.concatenate([np.zeros(0, np.int32), *map(known.pop, stamps)])[:LONGEST_TEXT]
+        fresh = self._read([stamp for stamp in stamps if stamp not in known])
+        # Pages that are never filled cost nothing, and one block is given back whole when freed.
+        text = np.empty(LONGEST_TEXT, np.int32)
+        spans, end = [], 0
+        for stamp in stamps:
+            ids = (known[stamp] if stamp in known else next(fresh))[: LONGEST_TEXT - end]
+            text[end : end + len(ids)] = ids
+            spans.append((end, end := end + len(ids)))
+        text = text[:end]
         self._texts = {stamp: text[a:b] for stamp, (a, b) in zip(stamps, spans, strict=True)}
         known.clear()
 
@@ -106,7 +110,7 @@ class _Indexer:
         self._connection.send_bytes(sorted_places(text).view(np.uint8))
         self._connection.send_bytes(text.view(np.uint8))
 
-    def _read(self, stamps: list[Stamp]) -> Iterator[tuple[Stamp, Ids]]:
+    def _read(self, stamps: list[Stamp]) -> Iterator[Ids]:
         for start in range(0, len(stamps), _BATCH):
             if len(stamps) > _BATCH:
                 self._connection.send(100 * start // len(stamps))
@@ -119,11 +123,11 @@ class _Indexer:
             self._vocabulary.ids_of(
                 [word for entry in found for word in entry.own_words], grow=True
             )
-            for stamp, (own_words, ids) in zip(batch, found, strict=True):
+            for own_words, ids in found:
                 ids = ids.astype(np.int32)
                 own = np.flatnonzero(ids < 0)
                 ids[own] = self._vocabulary.ids_of(own_words)[~ids[own]]
-                yield stamp, ids
+                yield ids
 
     def _entry_for(self, stamp: Stamp) -> Entry:
         vocabulary = self._vocabulary

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -11,9 +10,6 @@ from foreword.tables.model_file import ModelFile
 from foreword.tables.packing import Entries, Offsets, entry_width
 from foreword.tables.topics import Topics
 from foreword.vocabulary import START_ID, Ids
-
-# So many words follow `the` or a comma that unpacking them would make the slowest keystrokes.
-_LONG_ROW = 20_000
 
 
 @dataclass(frozen=True)
@@ -33,7 +29,6 @@ class Tables:
         self.probabilities = sections["probabilities"].view("<f4")
         self.backoffs = sections["backoffs"].view("<f4")
         self._topics = Topics(model) if "topics" in sections else None
-        self._after_common_token = lru_cache(maxsize=9)(self._score_after)
         width = entry_width(len(self.unigrams))
 
         def rows(name: str) -> tuple[Entries, Offsets]:
@@ -48,15 +43,12 @@ class Tables:
     def distribution(self, history: Ids, size: int = 0) -> Distribution:
         """Normalised here, whatever the smoothing, and padded with zeros to `size`."""
         scores = np.zeros(max(size, len(self.unigrams)), np.float32)
-        base, rows, weight = self.unigrams, [], 1.0
+        rows = []
+        weight = 1.0
         for level, context in reversed(list(self._matches(history[-len(self.levels) :].tolist()))):
-            start, stop = level.follower_rows.row(context)
-            if level is self.levels[0] and stop - start > _LONG_ROW:
-                base = self._after_common_token(context)
-            else:
-                rows.append((*level.followers.unpack(start, stop), weight))
-                weight *= float(self.backoffs[level.contexts.code(context)])
-        np.multiply(base, weight, out=scores[: len(base)])
+            rows.append((*level.followers.unpack(*level.follower_rows.row(context)), weight))
+            weight *= float(self.backoffs[level.contexts.code(context)])
+        np.multiply(self.unigrams, weight, out=scores[: len(self.unigrams)])
         for tokens, codes, weight in reversed(rows):
             scores[tokens] = (self.probabilities * weight).take(codes)
         if self._topics:
@@ -74,13 +66,6 @@ class Tables:
             else:
                 score = float(self.probabilities[level.followers.code(found)])
         return score
-
-    def _score_after(self, token: int) -> Distribution:
-        level = self.levels[0]
-        tokens, codes = level.followers.unpack(*level.follower_rows.row(token))
-        scores = self.unigrams * self.backoffs[level.contexts.code(token)]
-        scores[tokens] = self.probabilities[codes]
-        return scores
 
     def _matches(self, history: Sequence[int]) -> Iterator[tuple[Level, int]]:
         """The stored contexts that end the history, shortest first."""
