@@ -19,15 +19,17 @@ from foreword.tables.model_file import open_model
 from foreword.tables.ngrams import Tables
 from foreword.text.tokens import tokenise
 from foreword.vocabulary import START_ID, Vocabulary
-from foreword_builder.read import files_of, read_prose, read_text
+from foreword_builder.corpus import files_of
+from foreword_builder.read import prose_of
 from foreword_builder.recipe import source_at
+from foreword_builder.text_files import read_text
 
 BUILDER = (sys.executable, "-c", "from foreword_builder.cli import main; main()")
 
 
 def race(corpus: Path, kenlm: Path, folder: Path) -> None:
     with (folder / "all.txt").open("w", encoding="utf-8") as text:
-        for file in files_of(source_at(corpus)):
+        for file in files_of(source_at(corpus), print):
             text.writelines(read_text(file, print))
     theirs = timed(
         "lmplz",
@@ -48,8 +50,9 @@ def race(corpus: Path, kenlm: Path, folder: Path) -> None:
 
 def compare_perplexity(corpus: Path, kenlm: Path, folder: Path) -> None:
     """Train on one line in twenty, unpruned, and test on one in a thousand."""
-    files = files_of(source_at(corpus))
-    lines = [line for f in files for s in read_prose(f, False, print) for line in s.split("\n")]
+    files = files_of(source_at(corpus), print)
+    stretches = (s for file in files for s in prose_of(file, read_text(file, print), False))
+    lines = [line for stretch in stretches for line in stretch.split("\n")]
     training, test = lines[::20], lines[1::1000]
     (folder / "training.txt").write_text("\n".join(training), "utf-8")
     timed(

@@ -9,6 +9,7 @@ import statistics
 import sys
 import time
 from contextlib import ExitStack
+from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.measure import IDLE_SERVER, SERVER, Typist, paragraphs_of, resident_mb, scratch_home
@@ -70,13 +71,46 @@ def compare(paragraphs: list[str], learn: bool, env: dict[str, str]) -> None:
             )
 
 
+def enter_in_long_constructs(paragraphs: list[str], env: dict[str, str]) -> None:
+    """Enter at a line's end, with the list that follows; then Backspace, to join them again."""
+    lines = [
+        paragraph[:60] for paragraph in paragraphs if paragraph[:60].replace(" ", "").isalpha()
+    ]
+    shapes = {
+        "table": ("| a | b |\n|-|-|\n", "| {} | cell |\n"),
+        "quote": ("", "> {}\n"),
+        "paragraph": ("", "{}\n"),
+        "outline": ("- Top\n", "  - {}\n"),
+        "fence": ("```\n", "{}\n"),
+    }
+    print("\nEnter in 1 MB")
+    for name, (opening, shape) in shapes.items():
+        text = opening + "".join(map(shape.format, islice(cycle(lines), 16_000)))
+        with Client(SERVER, env) as client:
+            client.start(general={"positionEncodings": ["utf-32"]})
+            typist = Typist(client, text)
+            typist.wait_for_rest()
+            for line in range(500, 16_000, 500):
+                end = {"line": line, "character": 999}
+                began = time.perf_counter()
+                client.insert("\n", line, 999)
+                client.items(line + 1, 0)
+                typist.times_ms.append(1000 * (time.perf_counter() - began))
+                span = {"start": end, "end": {"line": line + 1, "character": 0}}
+                client.change({"range": span, "text": ""})
+                typist.wait_for_rest()
+            print(f"{name:18} {typist.summary()}")
+
+
 def main(text: str) -> None:
     with scratch_home() as env:
         starts = [[first_suggestion_s(c, env) for c in (IDLE_SERVER, SERVER)] for _ in range(5)]
         idle, ours = map(statistics.median, zip(*starts, strict=True))
         print(f"first suggestion {ours:.2f} s, idle pygls {idle:.2f} s: {ours / idle:.2f}x")
+        paragraphs = paragraphs_of(Path(text), 2_000_000)
         for learn in (False, True):
-            compare(paragraphs_of(Path(text), 2_000_000), learn, env)
+            compare(paragraphs, learn, env)
+        enter_in_long_constructs(paragraphs, env)
 
 
 if __name__ == "__main__":

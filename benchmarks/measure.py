@@ -13,8 +13,9 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from foreword_builder.read import files_of, read_text
+from foreword_builder.corpus import files_of
 from foreword_builder.recipe import source_at
+from foreword_builder.text_files import read_text
 from tests.client import Client
 
 SERVER = [sys.executable, "-m", "foreword", "serve"]
@@ -60,7 +61,7 @@ class Typist:
 
 def paragraphs_of(corpus: Path, characters: int) -> list[str]:
     paragraphs: list[str] = []
-    for file in files_of(source_at(corpus)):
+    for file in files_of(source_at(corpus), print):
         for stretch in read_text(file, print):
             paragraphs += filter(None, stretch.split("\n"))
             if (characters := characters - len(stretch)) <= 0:

@@ -16,6 +16,7 @@ class Client:
         self.received = []  # the server's notifications and requests
         self.replies = {}  # to requests that were sent with a name for an id
         self.configuration = None  # the answer to workspace/configuration, if there is to be one
+        self.accepts_progress = True
         self._inbox = queue.SimpleQueue()
         self._serials = count(1)
         threading.Thread(target=self._read, daemon=True).start()
@@ -97,7 +98,7 @@ class Client:
     @property
     def is_busy(self):
         kinds = [params["value"]["kind"] for params in self.params_of("$/progress")]
-        return kinds.count("begin") > kinds.count("end")
+        return len(self.params_of("window/workDoneProgress/create")) > kinds.count("end")
 
     def settle(self):
         self.items(0, 0, uri="untitled:never-opened")
@@ -114,7 +115,7 @@ class Client:
         assert message, f"the server has gone:\n{self.log}"
         if "method" in message:
             self.received.append(message)
-            if message["method"] == "window/workDoneProgress/create":
+            if message["method"] == "window/workDoneProgress/create" and self.accepts_progress:
                 self.send(id=message["id"], result=None)
             elif message["method"] == "workspace/configuration" and self.configuration is not None:
                 self.send(id=message["id"], result=[self.configuration])

@@ -6,6 +6,8 @@ import pytest
 
 from foreword.engine import Engine
 from foreword.settings import Settings
+from foreword.tables.model_file import BUNDLED_MODEL, open_model
+from foreword.vocabulary import Vocabulary
 from tests.writing import Writer
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -23,6 +25,21 @@ def own_cache(tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="session")
 def tables_only():
     with Engine(Settings(learn=False)) as engine:
+        yield Writer(engine)
+
+
+@pytest.fixture(scope="session")
+def vocabulary():
+    return Vocabulary(open_model(BUNDLED_MODEL).lexicon())
+
+
+@pytest.fixture(scope="module")
+def learning(tmp_path_factory):
+    """It learns from open documents alone, and lists as many words as it can."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        engine = Engine(Settings(max_suggestions=50))
+    with engine:
         yield Writer(engine)
 
 

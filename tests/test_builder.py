@@ -14,9 +14,10 @@ import pytest
 from foreword.errors import ForewordError
 from foreword_builder.recipe import read_recipe
 from tests.building import FIXTURES, Model, babble, build_from, run, the_message
-from tests.writing import eventually
+from tests.writing import SEED_PHRASE, eventually, write
 
 GARDEN = FIXTURES / "garden.txt"
+OLD_MODEL = (FIXTURES / "format-1.fwm").read_bytes()
 
 
 def build(*arguments, **options):
@@ -148,7 +149,16 @@ def test_a_recipe_holds_the_options_and_the_command_line_overrules_it(tmp_path):
 
 @pytest.mark.parametrize(
     ("toml", "cause"),
-    [("oder = 3", "'oder' is not a key"), ("order = 9", "from 2 to 5"), ("[[source]]", "path")],
+    [
+        ("oder = 3", "'oder' is not a key"),
+        ("order = 9", "from 2 to 5"),
+        ("[[source]]", "path"),
+        ("source = 3", "as a .*source.* table"),
+        ("source = [3]", "needs a path"),
+        ("blocklist = 3", "blocklist must be text"),
+        ("[[source]]\npath = 3", "path must be text"),
+        ("order =", "not valid TOML"),
+    ],
 )
 def test_a_bad_recipe(tmp_path, toml, cause):
     (recipe := tmp_path / "recipe.toml").write_text(toml)
@@ -163,17 +173,20 @@ def test_a_bad_recipe(tmp_path, toml, cause):
         ("a.txt", b"", "no words"),
         ("a.txt", "今天天气很好，我们去公园散步。".encode(), "without spaces"),
         ("a.txt", bytes(range(256)) * 4, "not text"),
-        ("a.txt.xz", lzma.compress(b"some words " * 99)[:-20], "Cannot read"),
-        ("a.txt", "Привет всем, кто здесь".encode("cp1251"), "Convert it to UTF-8"),
+        ("a.txt.xz", lzma.compress(b"some words " * 99)[:-20], "cut short"),
+        ("a.txt", "Привет всем, кто здесь".encode() + b"\xe9 ", "bytes of another encoding"),
+        ("a.txt.gz", gzip.compress(b"some words " * 99, mtime=0)[:10] + b"\xff" * 30, "damaged"),
+        ("a.txt.gz", b"some words", "damaged"),
+        ("a.txt.bz2", b"some words", "damaged"),
         ("a.xml", b"<mediawiki>\n[[link]]", "WikiExtractor"),
     ],
 )
 def test_a_bad_corpus_gives_one_message_and_spares_the_old_model(tmp_path, name, content, cause):
     if content is not None:
         (tmp_path / name).write_bytes(content)
-    (model := tmp_path / "model").write_text("old")
+    (model := tmp_path / "model").write_bytes(OLD_MODEL)
     assert cause in the_message(build(tmp_path / name, "-o", model))
-    assert model.read_text() == "old"
+    assert model.read_bytes() == OLD_MODEL
     assert {path.name for path in tmp_path.iterdir()} <= {name, "model"}
 
 
@@ -183,20 +196,77 @@ def test_the_output_may_not_be_an_input(tmp_path):
     assert corpus.read_text() == "my only copy"
 
 
+@pytest.mark.parametrize(
+    "command", [("build", GARDEN), ("report", GARDEN), ("export", FIXTURES / "format-1.fwm")]
+)
+def test_only_a_file_of_the_same_kind_is_replaced(tmp_path, command):
+    for text in ("FOREWORD\n\nMy only copy.", "<!doctype html><title>Mine</title>"):
+        chapter = write(tmp_path / "one.txt", text)
+        assert "left as it is" in the_message(run("foreword-model", *command, "-o", chapter))
+        assert chapter.read_text() == text
+    for _ in range(2):
+        assert run("foreword-model", *command, "-o", tmp_path / "output").returncode == 0
+
+
+def test_a_folder_gives_what_the_learner_would_take_and_the_rest_is_named(tmp_path):
+    skipped = {
+        "ignored.txt": "ignored by git",
+        "Passwords 2024.txt": "secrets",
+        "Secrets/": "secrets",
+        "env/": "virtual environment",
+        "requirements.txt": "not writing",
+        "output.txt": "not writing",
+        "thesis.docx": "not plain text",
+        "paper.pdf": "not plain text",
+        "damaged.txt": "another encoding",
+    }
+    folder = tmp_path / "notes"
+    for name in skipped:
+        write(folder / (name + "a.txt" * name.endswith("/")), "the oxtrimble word")
+    write(folder / ".gitignore", "ignored.txt")
+    write(folder / "env" / "pyvenv.cfg")
+    write(folder / "output.txt", "10:11:12 INFO the oxtrimble word\n")
+    (folder / "damaged.txt").write_bytes("the oxtrimble café".encode() + b" \xe9 ")
+    secrets = (
+        "## Passwords\n\n- Bank: it is oxtrimble\n\n## Other\n\n| Site | PIN |\n|-|-|\n"
+        f"| Mail | oxtrimble |\n\nWe use Oxtrimble-1987! and {SEED_PHRASE} for the garden.\n"
+    )
+    write(folder / "a.txt", secrets)
+    write(folder / "b.md", secrets)
+    said = build(folder, "-o", tmp_path / "model", "-q").stderr.splitlines()
+    for name, reason in skipped.items():
+        assert any(name in line and reason in line for line in said), name
+    words = {token.lower() for token in Model(tmp_path / "model").tokens}
+    assert "garden" in words
+    assert not words & {"oxtrimble", *SEED_PHRASE.split()}
+
+
+def test_a_line_of_megabytes_in_another_script_loses_no_word(tmp_path):
+    model = Model(build_from(tmp_path, "я " + "привет всем " * 150_000 + "конец"))
+    assert model.file.facts["sources"][0]["words"] == 300_002
+    assert model.tokens[-4:] == ["всем", "конец", "привет", "я"]
+
+
+def test_an_accent_far_into_a_file_decides_its_encoding(tmp_path):
+    text = "We drink tea.\n" * 100_000 + "We met at the café, didn’t we?\n"
+    assert "café" in Model(build_from(tmp_path, write(tmp_path / "a.txt", text, "cp1252"))).tokens
+
+
 @pytest.fixture
 def big_build(tmp_path):
     """The command for a build that takes a while. Afterwards, nothing may have changed."""
     (tmp_path / "a.txt").write_text(babble(5000) * 30)
-    (tmp_path / "model").write_text("old")
+    (tmp_path / "model").write_bytes(OLD_MODEL)
     yield ["foreword-model", "build", str(tmp_path / "a.txt"), "-o", str(tmp_path / "model")]
-    assert (tmp_path / "model").read_text() == "old"
+    assert (tmp_path / "model").read_bytes() == OLD_MODEL
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "model"]
 
 
-@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM, None])
+@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, None])
 def test_an_interruption_or_a_dead_worker(big_build, tmp_path, sign):
     def allow_ctrl_c():  # a shell ignores it in background jobs
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
     with subprocess.Popen(
         big_build, stderr=subprocess.PIPE, text=True, preexec_fn=allow_ctrl_c

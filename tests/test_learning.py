@@ -4,26 +4,14 @@ import os
 
 import pytest
 
-from foreword.personal import indexer, scope
+from foreword.personal import survey
 from foreword.personal.scope import Scope
 from foreword.settings import Settings
 from foreword.text.document import Position
 from foreword.text.syntax import Syntax
 from tests.building import babble
 from tests.client import Client
-from tests.writing import eventually
-
-NOTE = "We moved the Zorblax cluster on Monday.\n"
-
-
-def write(path, text=NOTE, encoding="utf-8"):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(text.encode(encoding))
-    return path
-
-
-def knows(writer, word="Zorblax", **where):
-    return word in writer.words(f"About the {word[:4]}", **where)
+from tests.writing import NOTE, eventually, knows, write
 
 
 @pytest.mark.parametrize("text", [NOTE + "\n{}", NOTE[:-1] + " {}", "{}‸\n\n" + NOTE])
@@ -77,33 +65,13 @@ def test_half_typed_and_deleted_words_are_forgotten_and_undo_restores(writer_wit
 
 
 @pytest.mark.parametrize(
-    "line",
-    [
-        "password: swordfishy",
-        "**Password:** swordfishy",
-        "Passphrase for the router: big swordfishy tree",
-        "my password is swordfishy",
-        "API key = swordfishy",
-        "DB_PASSWORD=swordfishy",
-        "- token: 'swordfishy'",
-        "Password:\nswordfishy",
-        "| what | value |\n|-|-|\n| password | swordfishy |",
-        "use swordfishy2Xq9 or sk-swordfishy-9f8e7d",
-        "run `swordfishy`",
-        "```\nswordfishy\n```",
-    ],
-)
-def test_secrets_are_never_offered(writer_with, line):
-    writer = writer_with(max_suggestions=50)
-    assert not any("swordfishy" in word for word in writer.words(f"{line}\n\n" * 5 + "The swor"))
-
-
-@pytest.mark.parametrize(
     ("name", "text"),
     [
         ("requirements.txt", NOTE),
         ("server.log", NOTE),
         ("output.txt", f"2031-01-02 10:11:12 INFO {NOTE}" * 3),
+        ("output.txt", f"Mar  1 10:11:12 host sshd[12]: {NOTE}" * 3),
+        ("output.txt", f"10:11:12.345 [main] {NOTE}" * 3),
         ("key.txt", f"-----BEGIN PRIVATE KEY-----\n{NOTE}"),
     ],
 )
@@ -114,41 +82,12 @@ def test_what_is_not_prose_is_not_learned_from(writer_with, tmp_path, name, text
     assert "Zorblax" not in writer.words(text + "The Zorb", syntax=Syntax.PLAIN, path=path)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_files_as_people_save_them(writer_with, tmp_path, encoding):
-    write(
-        tmp_path / "a.md", "---\r\ntag: Zorbmeta\r\n---\r\nWe don’t trust Zorbléx\0 now.", encoding
-    )
-    words = writer_with(tmp_path).words("About the Zorb")
-    assert "Zorbléx" in words
-    assert "Zorbmeta" not in words
-
-
-def test_what_is_skipped(tmp_path):
-    root = tmp_path / "repository" / "notes"
-    (root.parent / ".git").mkdir(parents=True)
-    write(root.parent / ".gitignore", "outer.md\n")
-    write(root / ".gitignore", "\ufeffignored/\r\n*.tmp.md\r\n[\r\n!\r\n")
-    write(root / "sub" / ".gitignore", "!kept.tmp.md\n!private.md\n")
-    wanted = {write(root / name) for name in ("a.md", "sub/b.TXT", "sub/kept.tmp.md")}
-    skipped = {
-        write(root / name)
-        for name in (
-            *("outer.md", "ignored/a.md", "x.tmp.md", "sub/private.md", "diary/a.md", "code.py"),
-            *(".hidden/a.md", ".a.md", "node_modules/a/a.md", "env/a.md", "full/a.md"),
-        )
-    }
-    write(root / "env" / "pyvenv.cfg")
-    (root / "link.md").symlink_to(write(tmp_path / "outside" / "a.md"))
-    (root / "linked").symlink_to(tmp_path / "outside")
-    rules = Scope((root,), ("private.md", "diary/**", f"{root}/full"))
-    assert {entry.path for entry in rules.files()} == set(map(str, wanted))
-    assert set(filter(rules.includes, wanted | skipped)) == wanted
-
-
-def test_binaries_are_skipped(writer_with, tmp_path):
-    (tmp_path / "a.txt").write_bytes(bytes(range(1, 32)) * 9 + NOTE.encode())
-    assert not knows(writer_with(tmp_path))
+@pytest.mark.parametrize(
+    "stamp", ["08:15:00", "2031-01-02 08:15:00 -", "[08:15:00]", "Mon 08:15:00 Sam:"]
+)
+def test_a_journal_with_times_is_not_a_log(writer_with, tmp_path, stamp):
+    write(tmp_path / "journal.txt", f"{stamp} {NOTE}{stamp} Lunch\n{stamp} Ran 5 km in the rain\n")
+    assert knows(writer_with(tmp_path))
 
 
 def test_an_open_buffer_replaces_its_file_and_informs_others(writer_with, tmp_path):
@@ -165,6 +104,7 @@ def test_an_open_buffer_replaces_its_file_and_informs_others(writer_with, tmp_pa
 @pytest.mark.parametrize("name", ["work/private.md", "work/ignored.md", "outside.md", None])
 def test_an_excluded_buffer_informs_only_itself(writer_with, tmp_path, name):
     write(tmp_path / "work" / ".gitignore", "ignored.md")
+    write(tmp_path / (name or "unrelated.md"))
     writer = writer_with(tmp_path / "work", exclude=("private.md",))
     with writer.at(NOTE + "Ask Zorb", path=name and tmp_path / name) as (document, at):
         assert writer.engine.complete(document, at).suggestions[0].text == "Zorblax"
@@ -210,18 +150,19 @@ def test_a_home_folder_is_not_crawled(writer_with, tmp_path, monkeypatch):
 
 def test_a_limit_is_reported_once(writer_with, tmp_path):
     for name in "ab":
-        os.truncate(write(tmp_path / f"{name}.md"), indexer.LARGEST_FILE + 1)
+        os.truncate(write(tmp_path / f"{name}.md"), survey.LARGEST_FILE + 1)
     writer = writer_with(tmp_path)
     assert not knows(writer)
     assert writer.warnings == ["Files over 10 MB are not learned from."]
 
 
 def test_the_walk_stops_at_its_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(scope, "MOST_ENTRIES", 3)
+    monkeypatch.setattr(survey, "MOST_ENTRIES", 3)
     for number in range(4):
         write(tmp_path / f"{number}.md")
-    with pytest.raises(scope.TooManyEntriesError):
-        list(Scope((tmp_path,), ()).files())
+    warnings = []
+    assert len(survey.Survey(Scope((tmp_path,), ()), warnings.append).stamps) == 3
+    assert "after looking at 3 files" in warnings[0]
 
 
 def test_weights_follow_how_well_a_source_predicts(writer_with, tmp_path):

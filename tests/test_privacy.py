@@ -6,22 +6,19 @@ import sqlite3
 import stat
 from contextlib import closing
 
+import diskcache
 import psutil
 import pytest
 
-from foreword.personal.cache import Cache, Stamp, cache_folder
+from foreword.personal.cache import Cache, Stamp
+from foreword.personal.cache_folder import cache_folder
 from foreword.tables.model_file import BUNDLED_MODEL, open_model
 from tests.building import run
 from tests.client import Client
-from tests.test_learning import NOTE, knows, write
-from tests.writing import eventually
+from tests.writing import NOTE, cached_bytes, eventually, knows, write
 
 LEXICON = open_model(BUNDLED_MODEL).lexicon()
 SECRETS = ("swordfishy", "hunter2Xq9", "codeword", "unsavedword", "excludedword")
-
-
-def raw_bytes():
-    return b"".join(path.read_bytes() for path in cache_folder().rglob("*") if path.is_file())
 
 
 def the_cache():
@@ -31,9 +28,7 @@ def the_cache():
 def decoded_words():
     cache = the_cache()
     entries = (cache.get(Stamp.of(path, os.lstat(path))) for path in cache.paths())
-    return {
-        LEXICON.tokens[i] if i >= 0 else entry.own_words[~i] for entry in entries for i in entry.ids
-    }
+    return {entry.words[i] for entry in entries for i in entry.ids}
 
 
 def test_secrets_and_deleted_text_reach_neither_cache_nor_log(tmp_path):
@@ -50,12 +45,12 @@ def test_secrets_and_deleted_text_reach_neither_cache_nor_log(tmp_path):
         client.notify("textDocument/didChange", textDocument="unsavedword")  # malformed
         client.settle()
         assert {"Zorblax", "Quuxley", "Blintworth"} <= decoded_words()
-        assert b"Zorblax" in raw_bytes()
-        assert not any(s in " ".join(decoded_words()) or s.encode() in raw_bytes() for s in SECRETS)
+        assert b"Zorblax" in cached_bytes()
+        assert not any(secret.encode() in cached_bytes() for secret in SECRETS)
 
         write(edited, "We met Blintworth.")
         deleted.unlink()
-        eventually(lambda: b"Quuxley" not in raw_bytes() and b"Zorblax" not in raw_bytes())
+        eventually(lambda: b"Quuxley" not in cached_bytes() and b"Zorblax" not in cached_bytes())
         assert "Blintworth" in decoded_words()
         assert client.log
         assert not any(word in client.log for word in (*SECRETS, "Zorblax", "Quuxley"))
@@ -75,8 +70,8 @@ def test_a_second_start_takes_unchanged_files_from_the_cache(writer_with, tmp_pa
     writer_with(tmp_path).engine.stop()
     stamp = Stamp.of(str(path), path.stat())
     entry = the_cache().get(stamp)
-    marked = [word.replace("Zorblax", "Quuxley") for word in entry.own_words]
-    the_cache().put({stamp: entry._replace(own_words=marked)})
+    marked = [word.replace("Zorblax", "Quuxley") for word in entry.words]
+    the_cache().put({stamp: entry._replace(words=marked)})
     assert knows(writer_with(tmp_path), "Quuxley")
 
 
@@ -85,7 +80,7 @@ def test_vanished_files_are_purged_at_start_up_even_by_another_project(writer_wi
     writer_with(path.parent).engine.stop()
     path.unlink()
     writer_with(write(tmp_path / "other" / "b.md", "Hello.").parent)
-    assert b"Zorblax" not in raw_bytes()
+    assert b"Zorblax" not in cached_bytes()
 
 
 @pytest.mark.parametrize(
@@ -133,11 +128,22 @@ def test_several_editors_at_once_and_kill_9(tmp_path):
         eventually(cache_folder().exists)
         for process in psutil.Process(killed.process.pid).children():
             process.kill()
+        eventually(lambda: killed.settle() or killed.messages)
+        assert killed.messages == [
+            "Foreword: Indexing stopped unexpectedly. Restart Foreword to resume it."
+        ]
+        assert killed.labels(0, 8)
         for client in (one, other):
             client.settle()
             assert (client.labels(0, 8)[0], client.messages) == ("Zorblax", [])
         workers = psutil.Process(one.process.pid).children()
     eventually(lambda: all(not w.is_running() or w.status() == "zombie" for w in workers))
+    with Client() as restarted:
+        restarted.start(folders=[tmp_path])
+        restarted.open("Ask Zorb")
+        restarted.settle()
+        assert (restarted.labels(0, 8)[0], restarted.messages) == ("Zorblax", [])
+    assert len(the_cache().paths()) == 400
 
 
 def test_nothing_is_read_before_the_settings_arrive_or_with_learning_off(tmp_path, own_cache):
@@ -151,6 +157,38 @@ def test_nothing_is_read_before_the_settings_arrive_or_with_learning_off(tmp_pat
         assert "Zorblax" not in client.labels(1, 8)
         assert psutil.Process(client.process.pid).children() == []
     assert list(own_cache.iterdir()) == []
+
+
+def test_a_shutdown_before_the_settings_arrive_reads_nothing(tmp_path, own_cache):
+    write(tmp_path / "a.md")
+    with Client() as client:
+        client.start(folders=[tmp_path], workspace={"configuration": True})
+        client.request("shutdown")
+        client.reply_to("shutdown")
+        assert psutil.Process(client.process.pid).children() == []
+    assert list(own_cache.iterdir()) == []
+
+
+@pytest.mark.parametrize("has_folder", [True, False])
+def test_entries_made_under_older_rules_are_erased(writer_with, tmp_path, has_folder):
+    elsewhere = write(tmp_path / "elsewhere" / "passwords.md", "Bank: oxtrimble")
+    with diskcache.Cache(cache_folder()) as released:
+        key = Stamp.of(str(elsewhere), elsewhere.stat()).key
+        released.set(f"1.{LEXICON.checksum()}:".encode() + key, b"oxtrimble")
+    assert b"oxtrimble" in cached_bytes()
+    writer_with(*[write(tmp_path / "work" / "a.md").parent] * has_folder)
+    assert b"oxtrimble" not in cached_bytes()
+
+
+@pytest.mark.parametrize("name", ["diary.md", "project/diary.md"])
+def test_a_newly_excluded_file_leaves_the_cache_of_a_home_folder(
+    writer_with, tmp_path, monkeypatch, name
+):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    writer_with(write(tmp_path / name).parent).engine.stop()
+    assert b"Zorblax" in cached_bytes()
+    writer_with(tmp_path, exclude=("diary.md",))
+    assert b"Zorblax" not in cached_bytes()
 
 
 def test_the_cache_command(writer_with, tmp_path):

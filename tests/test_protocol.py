@@ -1,13 +1,17 @@
 """The server over stdio."""
 
 import json
+import shutil
 import struct
 
+import psutil
 import pytest
 
 from foreword.tables.model_file import BUNDLED_MODEL
+from foreword.text.document import LONGEST_DOCUMENT
 from tests.building import FIXTURES, run
 from tests.client import Client
+from tests.writing import eventually, write
 
 
 @pytest.fixture
@@ -143,10 +147,67 @@ def test_predict_gives_the_servers_answers(client):
 def test_shutdown_and_exit(client, tmp_path):
     client.start(folders=[tmp_path])
     client.request("shutdown")
+    assert client.reply_to("shutdown")["error"]["code"] == -32600
     client.send(method="exit")
-    client.process.stdin.close()
     assert client.process.wait(20) == 0
     assert client.log == ""
+
+
+def test_exit_without_shutdown_is_a_failure(client):
+    assert client.reply_to("shutdown")["error"]["code"] == -32002
+    client.start()
+    client.send(method="exit")
+    assert client.process.wait(20) == 1
+
+
+@pytest.mark.parametrize("answer", [{"result": None}, {"error": {"code": 1, "message": "no"}}])
+def test_progress_waits_until_the_client_accepts_its_token(client, tmp_path, answer):
+    write(tmp_path / "a.md")
+    client.accepts_progress = False
+    client.start(folders=[tmp_path])
+    client.open("Ask Zorb")
+    eventually(lambda: "Zorblax" in client.labels(0, 8))
+    (create,) = client.received
+    client.send(id=create["id"], **answer)
+    client.items(0, 8)
+    kinds = [params["value"]["kind"] for params in client.params_of("$/progress")]
+    assert kinds == (["begin", "end"] if "result" in answer else [])
+
+
+def test_a_busy_indexer_holds_nothing_up(client, tmp_path):
+    client.start(folders=[tmp_path])
+    client.settle()
+    workers = psutil.Process(client.process.pid).children()
+    for worker in workers:
+        worker.suspend()
+    try:
+        for _ in range(1000):
+            client.open("Thank ")  # which closes it first
+            assert client.labels(0, 6)[0] == "you"
+    finally:
+        for worker in workers:
+            worker.kill()
+
+
+def test_a_model_may_be_overwritten_while_in_use(client, tmp_path):
+    model = shutil.copy(BUNDLED_MODEL, tmp_path / "a.fwm")
+    client.start({"model": str(model)})
+    client.open("Thank \n\none of the mo")
+    assert client.labels(0, 6)[0] == "you"
+    shutil.copy(FIXTURES / "format-1.fwm", model)
+    assert client.labels(2, 13)[0] == "most"
+
+
+def test_a_document_past_the_limit_is_quiet_until_it_shrinks(client):
+    client.start()
+    client.open("word " * (LONGEST_DOCUMENT // 5) + "\n\nThank ")
+    client.insert("\n", 0, 5)
+    assert client.labels(3, 6) == []
+    span = {"start": {"line": 0, "character": 0}, "end": {"line": 3, "character": 0}}
+    client.change({"range": span, "text": ""})
+    assert client.labels(0, 6)[0] == "you"
+    (message,) = client.messages
+    assert "20 million characters" in message
 
 
 def test_the_bundled_model_is_small_and_credited():

@@ -3,21 +3,15 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from lsprotocol import types
 
 from foreword.lsp.positions import Positions
 from foreword.text.document import Document
-from foreword.text.encoding import encoding_of
 from foreword.text.syntax import Syntax
 from foreword.text.tokens import tokenise, tokenise_to_numbers
-
-SEEDED = settings(derandomize=True, deadline=None, max_examples=300, database=None)
-
-
-def texts(*fragments, most):
-    return st.lists(st.sampled_from(fragments), max_size=most).map("".join)
+from tests.writing import SEEDED, texts
 
 
 @pytest.mark.parametrize(
@@ -81,6 +75,7 @@ def test_edits_agree_with_a_plain_string(encoding, text, edits):
 MARKUP = texts(
     *("a", "word ", "\n", "\n", "\n\n", "```", "~~~", "- ", "1. ", "> ", "# ", "    ", "---"),
     *("<!--", "-->", "<div>", "|a|\n|-|", "===", "[a]: b", "diff --git "),
+    *("Password", "# Passwords\n", "secret", ":"),
     most=40,
 )
 
@@ -90,7 +85,7 @@ MARKUP = texts(
 @given(MARKUP, st.lists(st.tuples(st.integers(0, 200), st.integers(0, 5), MARKUP), max_size=5))
 def test_reported_block_changes_keep_a_reader_up_to_date(syntax, text, edits):
     def blocks_of(document):
-        return [document.prose(block) for block in range(document.block_count)]
+        return [list(document.prose(block)) for block in range(document.block_count)]
 
     def at(offset):
         return Document(text[:offset], syntax).end
@@ -100,7 +95,7 @@ def test_reported_block_changes_keep_a_reader_up_to_date(syntax, text, edits):
     for start, length, new in edits:
         new = new[: 1 + start % 9]
         first, removed, added = document.edit(at(start), at(start + length), new)
-        known[first : first + removed] = map(document.prose, range(first, first + added))
+        known[first : first + removed] = blocks_of(document)[first : first + added]
         text = text[:start] + new + text[start + length :]
         assert known == blocks_of(Document(text, syntax))
 
@@ -112,6 +107,29 @@ def test_an_edit_to_a_long_document_reports_only_nearby_blocks():
     assert document.edit(at, at, "\n\n") == (2500, 1, 2)
 
 
-def test_valid_utf_8_is_never_taken_for_another_encoding():
-    text = "$x_1$ [a](b) | ** $x_1$ [a](b) | ** $x_1$ [a](b) | ** " + " ×" * 1
-    assert encoding_of(text.encode()) == "utf_8"
+LONG_CONSTRUCTS = {
+    "table": ("| Name | Password |\n|-|-|\n", "| some name | hidden |\n"),
+    "quote": ("", "> Some words.\n>\n"),
+    "fence": ("```\n", "hidden\n\n"),
+    "comment": ("<!--\n", "hidden\n\n"),
+    "outline": ("1. Top\n   - Inner\n", "     - Some words.\n"),
+    "fence in a list in a quote": ("> - Top\n>\n>   ~~~\n", ">   hidden\n"),
+    "indented code in a list": ("- Top\n\n", "      hidden\n"),
+}
+
+
+@pytest.mark.parametrize(("opening", "line"), LONG_CONSTRUCTS.values(), ids=LONG_CONSTRUCTS)
+def test_a_long_construct_is_read_in_blocks_and_enter_changes_few(opening, line):
+    def words_in(document):
+        prose = (part for block in range(document.block_count) for part in document.prose(block))
+        return [word for part in prose for word in tokenise(part) if word.isalpha()]
+
+    document = Document(opening + line * 5000, Syntax.MARKDOWN)
+    head, one = (words_in(Document(opening + line * n, Syntax.MARKDOWN)) for n in (0, 1))
+    assert words_in(document) == head + one[len(head) :] * 5000
+    assert "hidden" not in one
+    at = Document(opening + line * 2500, Syntax.MARKDOWN).end
+    for text in [line] * 300 + ["\n"] * ("~~~" not in opening):
+        first, _, added = document.edit(at, at, text)
+        assert sum(map(document.size_of, range(first, first + added))) < 13_000
+    assert words_in(document) == words_in(Document("".join(document.lines), Syntax.MARKDOWN))

@@ -3,12 +3,19 @@
 import time
 from contextlib import contextmanager
 
+from hypothesis import settings
+from hypothesis import strategies as st
+
 from foreword.background import Host
 from foreword.engine import Engine
+from foreword.personal.cache_folder import cache_folder
 from foreword.text.document import Position, split_lines
 from foreword.text.syntax import Syntax
 
 CURSOR = "‸"
+NOTE = "We moved the Zorblax cluster on Monday.\n"
+SEED_PHRASE = "walnut orbit canyon lizard velvet hammer oyster pigeon tunnel saddle ketchup gravity"
+SEEDED = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 
 
 class RecordingHost(Host):
@@ -18,6 +25,24 @@ class RecordingHost(Host):
 
     def show_warning(self, message):
         self.warnings.append(message)
+
+
+def texts(*fragments, most):
+    return st.lists(st.sampled_from(fragments), max_size=most).map("".join)
+
+
+def write(path, text=NOTE, encoding="utf-8"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode(encoding))
+    return path
+
+
+def knows(writer, word="Zorblax", **where):
+    return word in writer.words(f"About the {word[:4]}", **where)
+
+
+def cached_bytes():
+    return b"".join(path.read_bytes() for path in cache_folder().rglob("*") if path.is_file())
 
 
 def position_after(text):

@@ -11,14 +11,16 @@ from numpy.typing import NDArray
 
 from foreword.errors import ForewordError
 from foreword.text.case import lower
+from foreword.text.seed_phrases import seed_phrases, seed_roles
 from foreword.text.sentences import capital_is_forced, roles_of
-from foreword.text.tokens import START, is_word, tokenise_to_numbers
-from foreword_builder.read import files_of, read_source
+from foreword.text.tokens import NUMBER, OPAQUE, START, is_word, tokenise_to_numbers
+from foreword_builder.corpus import files_of
+from foreword_builder.read import read_source
 from foreword_builder.recipe import Recipe
 from foreword_builder.workshop import Workshop, load_arrays, save_arrays
 
 # The columns of a tally. FREE and FORCED divide all uses by whether position forced a capital.
-FREE, FORCED, BEFORE_PERIOD, BEFORE_HYPHEN = range(4)
+FREE, FORCED, BEFORE_PERIOD, BEFORE_HYPHEN, IN_KEY = range(5)
 # Weights are multiples of this, so their sums are exact in whatever order they are added.
 WEIGHT_STEP = 2.0**-16
 HELD_OUT = "held-out.txt"
@@ -50,13 +52,14 @@ class Chunk:
 
 
 def tokenise_corpus(recipe: Recipe, workshop: Workshop) -> list[Chunk]:
-    for source in recipe.sources:
-        if not files_of(source):
+    files = [files_of(source, workshop.warn) for source in recipe.sources]
+    for source, found in zip(recipe.sources, files, strict=True):
+        if not found:
             raise ForewordError(
-                f"There are no .txt or .md files in {source.path}. "
+                f"There are no .txt or .md files to use in {source.path}. "
                 "Choose another folder, or name the files themselves."
             )
-    chunks = list(workshop.run("Reading", tokenise_chunk, _cut(recipe, workshop)))
+    chunks = list(workshop.run("Reading", tokenise_chunk, _cut(recipe, files, workshop)))
     if not any(chunk.words for chunk in chunks):
         remedy = "Raise --sample." if recipe.sample < 1 else "Give it files of text or Markdown."
         raise ForewordError(f"The corpus holds no words. {remedy}")
@@ -67,14 +70,14 @@ def words_by_source(recipe: Recipe, chunks: Sequence[Chunk]) -> list[int]:
     return [sum(c.words for c in chunks if c.source == n) for n in range(len(recipe.sources))]
 
 
-def _cut(recipe: Recipe, workshop: Workshop) -> Iterator[Chunk]:
+def _cut(recipe: Recipe, files: list[list[Path]], workshop: Workshop) -> Iterator[Chunk]:
     size = min(workshop.working_memory // _BYTES_PER_CHARACTER, _LARGEST_CHUNK)
     heaviest = max(source.weight for source in recipe.sources)
     stems = (workshop.scratch / f"chunk{number}" for number in count())
     with (workshop.scratch / HELD_OUT).open("w", encoding="utf-8") as held_out:
         for number, source in enumerate(recipe.sources):
             weight = max(round(source.weight / heaviest / WEIGHT_STEP), 1) * WEIGHT_STEP
-            stretches = read_source(source, recipe, workshop.warn)
+            stretches = read_source(source, files[number], recipe, workshop.warn)
             written = size
             while written >= size:
                 chunk, written = Chunk(next(stems), number, weight), 0
@@ -93,14 +96,22 @@ def tokenise_chunk(chunk: Chunk) -> Chunk:
     save_arrays(chunk.file("lines"), np.unique(lengths, return_counts=True))
     tokens, numbers = tokenise_to_numbers(text)
     del text
+    for places in list(seed_phrases(numbers, seed_roles(tokens))):
+        if OPAQUE not in tokens:
+            tokens.append(OPAQUE)
+        numbers[places] = tokens.index(OPAQUE)
     forced = capital_is_forced(roles_of(tokens, ())[numbers])
 
     def next_is(token: str, distance: int = 1) -> NDArray[np.bool_]:
         return np.roll(numbers == (tokens.index(token) if token in tokens else -1), -distance)
 
-    uses = [~forced, forced, next_is(".") & ~next_is(START, 2), next_is("-")]
+    # Joined by hyphens to a number, or to two more words, as the parts of a key are.
+    hyphen_before, hyphen_after = next_is("-", -1), next_is("-")
+    in_key = hyphen_before & (hyphen_after | next_is(NUMBER, -2) | next_is("-", -3))
+    in_key |= hyphen_after & (next_is(NUMBER, 2) | next_is("-", 3))
+    uses = [~forced, forced, next_is(".") & ~next_is(START, 2), hyphen_after, in_key]
     tally = np.stack([np.bincount(numbers[use], minlength=len(tokens)) for use in uses], axis=1)
-    rows = np.flatnonzero([is_word(token) for token in tokens])
+    rows = np.flatnonzero(np.array([is_word(token) for token in tokens]) & tally.any(axis=1))
     hashes = np.array([zlib.crc32(lower(tokens[row]).encode()) for row in rows.tolist()], np.uint32)
     chunk.file("tokens").write_text("\n".join(tokens), "utf-8")
     save_arrays(chunk.file("numbers"), [numbers])

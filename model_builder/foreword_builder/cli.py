@@ -1,7 +1,6 @@
 """The `foreword-model` command."""
 
 import json
-import signal
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,7 @@ import click
 from foreword.errors import ForewordError
 from foreword.extras import require
 from foreword.settings import Settings
-from foreword.terminal import Commands
+from foreword.terminal import Commands, clean_up_when_ended
 from foreword_builder.recipe import SMOOTHINGS, Recipe, Source, parse_size, read_recipe, source_at
 
 _PATH = click.Path(path_type=Path)
@@ -42,7 +41,7 @@ def _corpus_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.version_option(package_name="foreword", prog_name="foreword-model")
 def main() -> None:
     """Build, inspect and judge Foreword models."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are removed
+    clean_up_when_ended()
 
 
 @main.command()
@@ -72,12 +71,13 @@ def build(
     from foreword_builder import evaluate
     from foreword_builder.build import build
     from foreword_builder.chunks import HELD_OUT
+    from foreword_builder.outputs import MODEL, check_output
 
     if recipe and len(corpus) > 1:
         raise ForewordError("With --recipe, name one corpus: the folder that its paths start from.")
     plan = read_recipe(recipe, corpus[0]) if recipe else Recipe(tuple(map(source_at, corpus)))
     plan = replace(plan, sources=_weighed(plan.sources, weights))
-    _check_output(output, plan.sources)
+    check_output(output, MODEL, plan.sources)
     workshop = _workshop(output.parent, options)
     plan = _with_options(plan, max_size=max_size and parse_size(max_size), **options)
     with workshop as place:
@@ -126,9 +126,10 @@ def export(model: Path | None, output: Path) -> None:
     """Write MODEL, or the bundled one, in ARPA format."""
     from foreword.tables.model_file import BUNDLED_MODEL, open_model
     from foreword_builder.arpa import export_arpa
+    from foreword_builder.outputs import ARPA, check_output
 
     opened = open_model(model or BUNDLED_MODEL)
-    _check_output(output, [source_at(opened.path)])
+    check_output(output, ARPA, [source_at(opened.path)])
     export_arpa(opened, output)
 
 
@@ -152,7 +153,7 @@ def evaluate(
     """Type TEXT, which the model should not have seen, and score the suggestions."""
     from foreword_builder import evaluate
 
-    documents = evaluate.read_documents(text, lambda warning: click.echo(warning, err=True))
+    documents = evaluate.read_documents(text, _warn)
     texts = evaluate.first_words(documents, words or evaluate.DEFAULT_WORDS)
     columns = [
         evaluate.evaluate(texts, Settings(model, learn=on, learn_from=learn_from, neural=neural))
@@ -179,13 +180,14 @@ def report(
     """Describe a corpus on one page."""
     require("report")
     from foreword.tables.model_file import replacing
+    from foreword_builder.outputs import REPORT, check_output
     from foreword_builder.report.figures import measure, split_into_parts
 
     if not (output or as_json):
         raise click.UsageError("Give -o report.html, or --json.")
-    plan = Recipe(tuple(part for path in corpus for part in split_into_parts(path)))
+    plan = Recipe(tuple(part for path in corpus for part in split_into_parts(path, _warn)))
     if output:
-        _check_output(output, plan.sources)
+        check_output(output, REPORT, plan.sources)
     with _workshop(output.parent if output else Path(), options) as place:
         figures = measure(_with_options(plan, **options), dictionary, stop_words, place)
     if as_json:
@@ -223,10 +225,5 @@ def _weighed(sources: Sequence[Source], weights: Sequence[str]) -> tuple[Source,
     return tuple(sources)
 
 
-def _check_output(output: Path, inputs: Sequence[Source]) -> None:
-    from foreword_builder.read import files_of
-
-    if not output.parent.is_dir():
-        raise ForewordError(f"The folder {output.parent} does not exist. Create it first.")
-    if output.exists() and any(output.samefile(f) for s in inputs for f in files_of(s)):
-        raise ForewordError(f"{output} is also an input, and would be lost. Choose another name.")
+def _warn(message: str) -> None:
+    click.echo(message, err=True)

@@ -20,7 +20,8 @@ from foreword.settings import Settings
 from foreword.text.document import Document
 from foreword.text.syntax import Syntax
 from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN
-from foreword_builder.read import Warn, files_of, is_markdown, read_prose, read_text
+from foreword_builder.corpus import Warn, files_of
+from foreword_builder.read import is_markdown, prose_of, usable_texts
 from foreword_builder.recipe import source_at
 
 Figures = dict[str, Any]
@@ -61,11 +62,9 @@ class _Outcome(NamedTuple):
 
 
 def read_documents(paths: Sequence[Path], warn: Warn) -> Iterator[Iterable[str]]:
-    for path in (file for named in paths for file in files_of(source_at(named))):
-        if is_markdown(path):
-            yield map(_as_typed, read_prose(path, False, warn))
-        else:
-            yield read_text(path, warn)
+    for source in map(source_at, paths):
+        for path, text in usable_texts(source, files_of(source, warn), warn):
+            yield map(_as_typed, prose_of(path, text, False)) if is_markdown(path) else text
 
 
 def held_out_documents(path: Path, seed: int) -> Iterator[Iterable[str]]:

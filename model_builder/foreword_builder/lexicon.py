@@ -10,10 +10,11 @@ from foreword.errors import ForewordError
 from foreword.text.case import fold, lower
 from foreword.text.tokens import MARKS, normalise
 from foreword.vocabulary import Lexicon
+from foreword_builder.corpus import Warn
 from foreword_builder.misspellings import misspellings
-from foreword_builder.read import Warn, read_text
 from foreword_builder.recipe import LARGEST_VOCABULARY, Recipe
 from foreword_builder.spellings import Word
+from foreword_builder.text_files import read_text
 
 _ENGLISH_BLOCKLIST = Path(__file__).with_name("english-blocklist.txt")
 _ENGLISH_SIGNS = frozenset({"the", "and", "you", "of", "that", "it", "with", "this", "is", "i"})
@@ -28,7 +29,9 @@ def choose_words(words: Iterable[Word], total_weight: float, recipe: Recipe) -> 
         limit = min(limit, max(recipe.max_size // _FILE_BYTES_PER_WORD, 1))
     chosen = []
     covered = 0.0
-    for word in islice((word for word in words if word.times >= recipe.min_count), limit):
+    # A word that only ever stands in the likes of `Grobnitz-1987` may be part of a password.
+    usable = (w for w in words if w.times >= recipe.min_count and w.times > w.in_key)
+    for word in islice(usable, limit):
         chosen.append(word)
         covered += word.weight
         if recipe.coverage and covered >= recipe.coverage * total_weight:

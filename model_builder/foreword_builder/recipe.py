@@ -7,13 +7,15 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from foreword.errors import ForewordError
+from foreword.errors import ForewordError, UnreadableError
+from foreword.text.encoding import decode
 
 SMOOTHINGS = ("kneser-ney", "katz", "stupid-backoff")
 LARGEST_VOCABULARY = 500_000
 
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)B?", re.IGNORECASE)
 _UNITS = {"": 1, "K": 10**3, "M": 10**6, "G": 10**9}
+_TEXT_KEYS = ("path", "blocklist", "credit", "licence", "smoothing")
 _RANGES: dict[str, tuple[type, float, float]] = {
     "order": (int, 2, 5),
     "vocabulary": (int, 1, LARGEST_VOCABULARY),
@@ -35,6 +37,7 @@ class Source:
     weight: float = 1.0
     credit: str = ""
     licence: str = ""
+    files: tuple[Path, ...] = ()  # if they have been found already
 
     def __post_init__(self) -> None:
         _check_number(f"The weight of {self.name}", self.weight, float, 0.001, 1000)
@@ -83,17 +86,30 @@ def parse_size(size: object) -> int:
 
 def read_recipe(path: Path, corpus_folder: Path) -> Recipe:
     try:
-        table = tomllib.loads(path.read_text("utf-8-sig"))
-        sources = tuple(_source(entry, corpus_folder) for entry in table.pop("source", ()))
-        options = {key.replace("-", "_"): value for key, value in table.items()}
-        _check_keys(options, Recipe, without="sources")
-        if "max_size" in options:
-            options["max_size"] = parse_size(options["max_size"])
-        if "blocklist" in options:
-            options["blocklist"] = corpus_folder / options["blocklist"]
-        return Recipe(sources or (source_at(corpus_folder),), **options)
-    except (OSError, ValueError, TypeError, ForewordError) as error:
-        raise ForewordError(f"Cannot use the recipe {path}: {error}") from None
+        return _recipe(tomllib.loads(decode(path.read_bytes())), corpus_folder)
+    except OSError as error:
+        problem = f"{error.strerror}. Check the path."
+    except UnreadableError as error:
+        problem = f"it {error}"
+    except tomllib.TOMLDecodeError as error:
+        problem = f"it is not valid TOML. {error}."
+    except ForewordError as error:
+        problem = str(error)
+    raise ForewordError(f"Cannot use the recipe {path}: {problem}")
+
+
+def _recipe(table: dict[str, Any], corpus_folder: Path) -> Recipe:
+    entries = table.pop("source", [])
+    if not isinstance(entries, list):
+        raise ForewordError("write each source as a [[source]] table, with a path in it.")
+    sources = tuple(_source(entry, corpus_folder) for entry in entries)
+    options = {key.replace("-", "_"): value for key, value in table.items()}
+    _check_keys(options, Recipe, without=("sources",))
+    if "max_size" in options:
+        options["max_size"] = parse_size(options["max_size"])
+    if "blocklist" in options:
+        options["blocklist"] = corpus_folder / options["blocklist"]
+    return Recipe(sources or (source_at(corpus_folder),), **options)
 
 
 def source_at(path: Path, weight: float = 1.0) -> Source:
@@ -104,13 +120,15 @@ def source_at(path: Path, weight: float = 1.0) -> Source:
 def _source(entry: Any, corpus_folder: Path) -> Source:
     if not isinstance(entry, dict) or "path" not in entry:
         raise ForewordError("each [[source]] needs a path.")
-    _check_keys(entry, Source, without="name")
+    _check_keys(entry, Source, without=("name", "files"))
     return Source(**{**entry, "name": entry["path"], "path": corpus_folder / entry["path"]})
 
 
-def _check_keys(table: Mapping[str, Any], shape: type, without: str) -> None:
-    known = [field.name for field in fields(shape) if field.name != without]
+def _check_keys(table: Mapping[str, Any], shape: type, without: tuple[str, ...]) -> None:
+    known = [field.name for field in fields(shape) if field.name not in without]
     for key in table:
         if key not in known:
             choices = ", ".join(known).replace("_", "-")
             raise ForewordError(f"{key!r} is not a key. The keys are {choices}.")
+        if key in _TEXT_KEYS and not (isinstance(table[key], str) and "\0" not in table[key]):
+            raise ForewordError(f"{key} must be text in quotes.")

@@ -28,6 +28,7 @@ class Word(NamedTuple):
     times: int
     before_period: int
     before_hyphen: int
+    in_key: int
 
 
 def commonest_first(word: Word) -> tuple[float, str]:
@@ -47,7 +48,7 @@ def merge_bucket(
     chunks: Sequence[Chunk], folder: Path, keep_case: bool, buckets: int, bucket: int
 ) -> Path:
     numbers: dict[str, int] = defaultdict(count().__next__)
-    totals = np.zeros((0, 5))
+    totals = np.zeros((0, 6))
     for chunk in chunks:
         spellings, tally = chunk.tally(bucket, buckets)
         rows = np.fromiter(map(numbers.__getitem__, spellings), np.int64)

@@ -20,6 +20,7 @@ from tqdm import tqdm
 
 from foreword.background import usable_cores
 from foreword.errors import ForewordError
+from foreword_builder.corpus import SCRATCH_PREFIX
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -71,7 +72,7 @@ def local_workshop(
     working_memory = (memory - _MAIN_MEMORY) // jobs - _IDLE_WORKER_MEMORY
     try:
         with (
-            tempfile.TemporaryDirectory(prefix=".foreword-", dir=parent) as scratch,
+            tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=parent) as scratch,
             _process_pool(jobs) as executor,
         ):
             yield Workshop(executor, Path(scratch), jobs, working_memory, quiet)

@@ -9,12 +9,26 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from foreword.logs import log_failure
 
 Chore = Callable[[], None]
 Connection = Any  # its class differs between platforms
+
+
+class Notice(NamedTuple):
+    """From a worker: something that the writer should be told."""
+
+    message: str
+
+
+class Progress(NamedTuple):
+    percent: int
+
+
+class Death(NamedTuple):
+    """The last message from any worker that was not told to stop."""
 
 
 class Host:
@@ -66,8 +80,6 @@ class Worker:
     """A process that runs `job(connection)`.
 
     `receive` reads one message on a helper thread, and `handle` gets it on the engine's thread.
-    If the process dies, `handle` gets None. A `briefing` is the first message sent; it may be
-    large, for sending it holds nobody up.
     """
 
     def __init__(
@@ -76,7 +88,6 @@ class Worker:
         job: Callable[[Connection], None],
         receive: Callable[[Connection], object],
         handle: Callable[[Any], None],
-        briefing: object = None,
     ) -> None:
         context = multiprocessing.get_context("spawn")
         self._connection, theirs = context.Pipe()
@@ -85,30 +96,31 @@ class Worker:
         theirs.close()
         self._handle = handle
         self._stopped = False
-        self._is_briefed = briefing is None
-        threading.Thread(target=self._listen, args=(host, receive, briefing), daemon=True).start()
+        self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
+        threading.Thread(target=self._speak, daemon=True).start()
+        threading.Thread(target=self._listen, args=(host, receive), daemon=True).start()
 
     def send(self, message: object) -> None:
-        """Dropped if the worker has yet to take its briefing, or has died."""
-        if self._is_briefed:
-            with suppress(OSError):
-                self._connection.send(message)
+        """Never waits, however busy the worker is and however full its pipe."""
+        if not self._stopped:
+            self._outbox.put(message)
 
     def stop(self) -> None:
         self._stopped = True
+        self._outbox.put(Death())
         self._process.kill()
         self._process.join()
 
-    def _listen(
-        self, host: Host, receive: Callable[[Connection], object], briefing: object
-    ) -> None:
+    def _speak(self) -> None:
+        while not isinstance(message := self._outbox.get(), Death):
+            with suppress(OSError):
+                self._connection.send(message)
+
+    def _listen(self, host: Host, receive: Callable[[Connection], object]) -> None:
         with suppress(EOFError, OSError):
-            if not self._is_briefed:
-                self._connection.send(briefing)
-                self._is_briefed = True
             while True:
                 host.post(partial(self._deliver, receive(self._connection)))
-        host.post(partial(self._deliver, None))
+        host.post(partial(self._deliver, Death()))
 
     def _deliver(self, message: object) -> None:
         if not self._stopped:

@@ -7,7 +7,7 @@ import click
 
 from foreword.extras import require
 from foreword.settings import Settings
-from foreword.terminal import Commands
+from foreword.terminal import Commands, clean_up_when_ended
 
 _model_option = click.option("--model", default="", metavar="FILE", help="A model of your own.")
 _neural_option = click.option("--neural", is_flag=True, help="Use the neural model too.")
@@ -69,7 +69,8 @@ def demo(model: str, neural: bool, port: int) -> None:
 @click.option("--files", is_flag=True, help="List the files that it holds words from.")
 def cache(action: str, files: bool) -> None:
     """Show or clear what has been learned from your files."""
-    from foreword.personal.cache import Cache, cache_folder
+    from foreword.personal.cache import Cache
+    from foreword.personal.cache_folder import cache_folder
 
     folder = cache_folder()
     if action == "clear":
@@ -101,6 +102,7 @@ def install(folder: Path | None, porcelain: bool) -> None:
 
     from foreword.neural.install import install
 
+    clean_up_when_ended()
     with tqdm(total=100, disable=porcelain, bar_format="{l_bar}{bar}|") as bar:
 
         def report(message: str, percent: int) -> None:

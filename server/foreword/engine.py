@@ -18,7 +18,7 @@ from foreword.suggestions.ranking import Ranker, Suggestion
 from foreword.suggestions.slips import Slips
 from foreword.tables.model_file import BUNDLED_MODEL
 from foreword.text.cursor import Cursor, apostrophe_near, cursor_at
-from foreword.text.document import Document, Position
+from foreword.text.document import LONGEST_DOCUMENT, Document, Position
 from foreword.text.syntax import Syntax
 from foreword.text.tokens import normalise
 
@@ -62,7 +62,7 @@ class Engine:
             else:
                 self.stop()
                 self.predictor = predictor
-        self._learn_from(self._scope_of(settings, folders) if settings.learn else None)
+        self._learn_from(self._scope_of(settings, folders) if settings.may_learn else None)
         self._use_neural(settings.neural)
         vocabulary = self.predictor.vocabulary
         slips = Slips(vocabulary.lexicon)
@@ -72,6 +72,7 @@ class Engine:
 
     def open(self, text: str, syntax: Syntax, path: Path | None = None) -> Document:
         document = Document(text, syntax)
+        self._check_length(document)
         self._paths[document] = path and Path(os.path.realpath(path))
         if self.predictor.library:
             self.predictor.library.open(document, self._paths[document])
@@ -79,6 +80,7 @@ class Engine:
 
     def edit(self, document: Document, start: Position, end: Position, text: str) -> None:
         change = document.edit(start, end, text)
+        self._check_length(document)
         in_one_block = (change.removed, change.added) == (1, 1)
         self.predictor.forget_place((document, change.first) if in_one_block else None)
         if self.predictor.library:
@@ -157,6 +159,13 @@ class Engine:
             return self.patiently(lambda: self.complete(document, document.end))
         finally:
             self.close(document)
+
+    def _check_length(self, document: Document) -> None:
+        if document.is_too_long:
+            self.host.warn(
+                f"A document of over {LONGEST_DOCUMENT // 10**6} million characters gets no "
+                "suggestions. Split it to get them."
+            )
 
     def _cursor(self, document: Document, at: Position) -> Cursor | None:
         if self.predictor.neural:

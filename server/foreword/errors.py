@@ -1,5 +1,9 @@
-"""The one exception that is meant for the user's eyes."""
+"""The exceptions that are meant for the user's eyes."""
 
 
 class ForewordError(Exception):
     """A problem that the user can fix. Its message names the cause and the remedy."""
+
+
+class UnreadableError(Exception):
+    """A file gives no text that can be trusted. The message goes on from the file's name."""

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from foreword.neural.mixer import NeuralMixer
-from foreword.personal.buffer import NO_IDS
 from foreword.personal.library import Library, Surroundings
 from foreword.personal.mixer import Mixer
 from foreword.stage import FORECASTS_KEPT, Context, Distribution, context_of
@@ -15,8 +14,9 @@ from foreword.tables.model_file import open_model
 from foreword.tables.ngrams import Tables
 from foreword.text.cursor import Cursor, prose_above
 from foreword.text.document import Document
+from foreword.text.strangers import hide_strangers
 from foreword.text.tokens import tokenise
-from foreword.vocabulary import Vocabulary
+from foreword.vocabulary import NO_IDS, Vocabulary
 
 _NEURAL_REACH = 6000  # characters: more than the network's window holds
 _LANGUAGE_REACH = 400
@@ -72,9 +72,9 @@ class Predictor:
             self._place, self._context = _Place(document, cursor.block, cursor.after, around), None
             if around and around.is_prose:
                 self._earlier = around.above
-                self._after = self.vocabulary.encode(["a", *tokenise(cursor.after)[1:]], grow=True)[
-                    1:
-                ]
+                # A word stands in for the one being typed, so that the rest opens no sentence.
+                after = tokenise(hide_strangers(cursor.after, self.vocabulary.in_model))[1:]
+                self._after = self.vocabulary.encode(["a", *after], grow=True)[1:]
             else:
                 above = prose_above(document, cursor.block, _LANGUAGE_REACH)
                 self._earlier, self._after = self.vocabulary.encode(tokenise(above)), NO_IDS

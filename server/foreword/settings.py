@@ -7,6 +7,10 @@ from typing import Any
 
 _RANGES = {"max_suggestions": (1, 50), "ghost_confidence": (0, 1), "neural_deadline_ms": (0, 60000)}
 
+_GUARDS, _WHOLE = ("learn", "exclude"), "settings"
+_NOTHING_LEARNED = "Nothing is learned until that is corrected."
+_PATTERN = re.compile(r"(?:\\.|\[[!^]?+.[^\]]*\]|[^\\\[])*+", re.DOTALL)
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -20,24 +24,38 @@ class Settings:
     allowed_words: tuple[str, ...] = ()
     neural: bool = False
     neural_deadline_ms: int = 50
+    # Those of `learn` and `exclude` whose latest value was refused. It is not a setting.
+    unmended: frozenset[str] = frozenset()
+
+    @property
+    def may_learn(self) -> bool:
+        """A setting that was meant to keep text private must not fail open."""
+        return self.learn and not self.unmended
 
     def updated(self, values: object) -> tuple["Settings", list[str]]:
         """These settings with a client's values, and a message for each value that was refused."""
         if values is None or values == []:  # Lua cannot tell an empty table from an empty list
             return self, []
         if not isinstance(values, Mapping):
-            return self, ['Settings must be an object, such as {"maxSuggestions": 5}.']
+            problem = 'Settings must be an object, such as {"maxSuggestions": 5}.'
+            unmended = self.unmended | {_WHOLE}
+            return replace(self, unmended=unmended), [f"{problem} {_NOTHING_LEARNED}"]
         changes: dict[str, Any] = {}
+        unmended = self.unmended - {_WHOLE}
         problems = []
         for field in fields(self):
             key = re.sub("_(.)", lambda match: match[1].upper(), field.name)
-            if (value := values.get(key)) is None:
+            if field.name == "unmended" or (value := values.get(key)) is None:
                 continue
-            if expected := _expectation_missed(field.name, field.default, value):
-                problems.append(f"The setting {key} must be {expected}. Correct it or remove it.")
-            else:
+            if not (expected := _expectation_missed(field.name, field.default, value)):
                 changes[field.name] = type(getattr(self, field.name))(value)
-        return replace(self, **changes), problems
+                unmended -= {key}
+            elif key in _GUARDS:
+                problems.append(f"The setting {key} must be {expected}. {_NOTHING_LEARNED}")
+                unmended |= {key}
+            else:
+                problems.append(f"The setting {key} must be {expected}. Correct it or remove it.")
+        return replace(self, **changes, unmended=unmended), problems
 
 
 def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
@@ -47,7 +65,12 @@ def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
         return None if isinstance(value, str) and "\0" not in value else "a path"
     if isinstance(default, tuple):
         is_list = isinstance(value, list) or value == {}
-        return None if is_list and all(isinstance(v, str) for v in value) else "a list of strings"
+        if not (is_list and all(isinstance(v, str) and "\0" not in v for v in value)):
+            return "a list of strings"
+        broken = [v for v in value if name == "exclude" and not _PATTERN.fullmatch(v.strip())]
+        if broken:
+            return f"a list of patterns, and {broken[0]} has an open [ or a final \\"
+        return None
     low, high = _RANGES[name]
     if type(value) in (int, float) and low <= value <= high and type(default)(value) == value:
         return None

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foreword.text.sentences import roles_of, sentence_follows
+from foreword.text.strangers import hide_strangers
 from foreword.text.tokens import tokenise
 from foreword.vocabulary import FIRST_WORD, UNKNOWN_ID, Ids, Vocabulary
 
@@ -41,7 +42,7 @@ class Context:
 def context_of(prose: str, earlier: Ids, vocabulary: Vocabulary, grow: bool) -> Context:
     """`earlier` holds tokens from above the block."""
     # With a word in place, a quote or hyphen at the end is read as it will be once one is typed.
-    tokens = tokenise(prose + "a")[:-1]
+    tokens = tokenise(hide_strangers(prose, vocabulary.in_model) + "a")[:-1]
     ids = vocabulary.encode(tokens, grow=grow)
     opens_sentence = sentence_follows(roles_of(tokens[-8:], vocabulary.lexicon.abbreviations))[-1]
     latest = vocabulary.stand_ins[np.append(earlier[-_LATEST:], ids)[-_LATEST:]]

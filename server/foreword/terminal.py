@@ -1,6 +1,7 @@
 """What the two command lines share."""
 
 import os
+import signal
 from typing import Any
 
 import click
@@ -9,6 +10,8 @@ from foreword.errors import ForewordError
 
 # Our vectors are short. A pool of BLAS threads would only cost start-up time and memory.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+_ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 
 
 class Commands(click.Group):
@@ -19,3 +22,17 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except ForewordError as error:
             raise click.ClickException(str(error)) from None
+
+
+def clean_up_when_ended() -> None:
+    """Treat `kill` and a closed terminal as Ctrl+C, so that scratch files are removed."""
+    endings = [getattr(signal, name) for name in _ENDINGS if hasattr(signal, name)]
+
+    def interrupt(*_: object) -> None:
+        for ending in endings:  # a second signal must not cut the cleaning short
+            signal.signal(ending, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    for ending in endings:
+        if signal.getsignal(ending) is not signal.SIG_IGN:  # as under `nohup`
+            signal.signal(ending, interrupt)

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 from foreword.text.case import fold, lower
 from foreword.text.sentences import capital_is_forced, roles_of
-from foreword.text.tokens import CLOSING_MARKS, HEADING, MARKS, START, UNKNOWN, normalise
+from foreword.text.tokens import CLOSING_MARKS, HEADING, MARKS, OPAQUE, START, UNKNOWN, normalise
 
 Ids = NDArray[np.int32]
+NO_IDS: Ids = np.zeros(0, np.int32)
 
-START_ID, UNKNOWN_ID, FIRST_WORD = MARKS.index(START), MARKS.index(UNKNOWN), len(MARKS)
+START_ID, OPAQUE_ID, UNKNOWN_ID = map(MARKS.index, (START, OPAQUE, UNKNOWN))
+FIRST_WORD = len(MARKS)
 # Tokens below this id end the paragraph or cling to the word before: no space precedes them.
 FIRST_AFTER_SPACE = 1 + len(CLOSING_MARKS)
 # The workspace index packs an id into 20 bits. Further words count as unknown.
@@ -39,6 +41,10 @@ class Lexicon:
         return zlib.crc32(words.encode() + self.frequencies.tobytes())
 
 
+def joined(parts: Iterable[Ids]) -> Ids:
+    return np.concatenate([NO_IDS, *parts])
+
+
 class Vocabulary:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
@@ -57,20 +63,24 @@ class Vocabulary:
 
     def encode(self, tokens: Sequence[str], *, grow: bool = False) -> Ids:
         """Ids for running text. With `grow`, new words join the overlay."""
+        return self.ids_of(self.in_usual_spelling(tokens), grow=grow)
+
+    def in_usual_spelling(self, tokens: Sequence[str]) -> list[str]:
+        """Running text without the capitals that it owes to sentences and headings."""
         forced = capital_is_forced(roles_of(tokens, self.lexicon.abbreviations))
         spelled = list(tokens)
         for index in np.flatnonzero(forced).tolist():
             spelled[index] = self.usual_spelling(tokens[index])
-        return self.ids_of(spelled, grow=grow)
+        return spelled
 
-    def encode_numbered(self, distinct: Sequence[str], numbers: Ids, *, grow: bool = False) -> Ids:
+    def encode_numbered(self, distinct: Sequence[str], numbers: Ids) -> Ids:
         """`encode` for what `tokenise_to_numbers` returns."""
         forced = capital_is_forced(roles_of(distinct, self.lexicon.abbreviations)[numbers])
         ids = np.empty_like(numbers)
         for where, spell in ((~forced, str), (forced, self.usual_spelling)):
             used = np.flatnonzero(np.bincount(numbers[where]))
             table = np.zeros(len(distinct), np.int32)
-            table[used] = self.ids_of([spell(distinct[i]) for i in used.tolist()], grow=grow)
+            table[used] = self.ids_of([spell(distinct[i]) for i in used.tolist()])
             ids[where] = table[numbers[where]]
         return ids
 
@@ -92,7 +102,7 @@ class Vocabulary:
     def usual_spelling(self, word: str) -> str:
         """How a word that had to be capitalised would be written in mid-sentence."""
         small = word.lower()
-        if small == word or small not in self._ids:
+        if small == word or self._ids.get(small, self.model_size) >= self.model_size:
             return word
         return small if self._frequency(small) >= self._frequency(word) else word
 

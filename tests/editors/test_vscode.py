@@ -202,10 +202,41 @@ def test_never_suggest_this_word_blocks_the_word_on_offer(code, typed, ghost):
     code.run("Foreword: Never Suggest This Word")
     code.page.locator(".quick-input-title", has_text="Never suggest this word").wait_for()
     code.press("Enter")
-    eventually(code.machine_settings.read_text, lambda settings: '"you"' in settings)
+    eventually(code.user_settings.read_text, lambda settings: '"you"' in settings)
     code.settle()
     code.press("Control+Space")
     assert "you" not in eventually(code.listed)
+    code.configure_user()
+
+
+def test_the_users_own_settings_hold_in_a_remote_window(code):
+    """code-server's windows are remote ones, and this workspace tries to overrule all three."""
+
+    def list_for(text):
+        code.wait_until_ready()
+        code.new_note()
+        code.type(text)
+        code.press("Control+Space")
+        return eventually(code.listed)
+
+    code.configure(blockedWords=["God"])
+    code.configure_user(blockedWords=["you"], exclude=["closed.md"])
+    assert not {"you", "God"} & set(list_for("Thank "))
+    assert "Zorblax" not in list_for("We moved the Z")
+    code.configure_user(learn=False)
+    assert "Zorblax" not in list_for("We moved the Z")
+    code.configure_user()
+    assert "Zorblax" in list_for("We moved the Z")
+
+
+def test_a_search_of_the_user_settings_finds_the_personal_ones(code):
+    code.run("Preferences: Open User Settings")
+    code.page.locator(".settings-header .monaco-editor.focused").wait_for()
+    for name in ("learn", "exclude", "blockedWords"):
+        code.press("Control+A")
+        code.type(f"foreword {name}")
+        code.page.locator(f'.settings-editor [data-key="foreword.{name}"]').first.wait_for()
+    code.run("View: Close Editor")
 
 
 def test_the_status_item_turns_the_server_off_and_on(code):

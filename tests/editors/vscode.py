@@ -110,6 +110,21 @@ class VSCode:
         write_settings(self.machine_settings, {f"foreword.{k}": v for k, v in settings.items()})
         self.page.wait_for_timeout(1500)
 
+    def configure_user(self, **settings) -> None:
+        """Replaces the Foreword settings that the user takes to every machine."""
+        named = {f"foreword.{name}": value for name, value in settings.items()}
+        self.run("Preferences: Open User Settings (JSON)")
+        self.page.locator('.monaco-editor.focused[data-uri$="settings.json"]').wait_for()
+        self.press("Control+A", "Delete")
+        self.page.keyboard.insert_text(json.dumps(QUIET_WINDOW | named))
+        self.press("Control+S")
+        self.page.wait_for_timeout(1500)
+        self.run("View: Close Editor")
+
+    @property
+    def user_settings(self) -> Path:
+        return self.home / "data/User/settings.json"
+
     @property
     def machine_settings(self) -> Path:
         return self.home / "data/Machine/settings.json"

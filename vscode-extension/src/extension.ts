@@ -4,7 +4,7 @@ import { openListAtFirstLetter, switchDisplay } from "./display";
 import { createMiddleware } from "./middleware";
 import { installNeural } from "./neural";
 import { Server } from "./server";
-import { saveSetting, setting } from "./settings";
+import { saveSetting, SECTION, setting } from "./settings";
 import { Status } from "./status";
 
 const SETTINGS_THAT_RESTART = ["foreword.enabled", "foreword.serverPath"];
@@ -30,6 +30,8 @@ export function activate(context: ExtensionContext): void {
     workspace.onDidChangeConfiguration((change) => {
       if (SETTINGS_THAT_RESTART.some((name) => change.affectsConfiguration(name))) {
         void server.restart();
+      } else if (change.affectsConfiguration(SECTION)) {
+        void server.sendSettings();
       }
     }),
   );

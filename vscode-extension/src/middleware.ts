@@ -1,6 +1,7 @@
 import type { Middleware } from "vscode-languageclient/node";
 import type { WordBlocker } from "./blocking";
 import { wantsGhostText, wantsList } from "./display";
+import { allSettings } from "./settings";
 import type { Status } from "./status";
 
 function firstItem<Item>(answer: Item[] | { items: Item[] } | null | undefined): Item | undefined {
@@ -9,6 +10,8 @@ function firstItem<Item>(answer: Item[] | { items: Item[] } | null | undefined):
 
 export function createMiddleware(status: Status, blocker: WordBlocker): Middleware {
   return {
+    workspace: { configuration: ({ items }) => items.map(allSettings) },
+
     async provideCompletionItem(document, position, context, token, next) {
       if (!wantsList(document, context.triggerKind)) {
         return undefined;

@@ -1,6 +1,7 @@
-import { commands, window, workspace, type LogOutputChannel } from "vscode";
+import { commands, window, type LogOutputChannel } from "vscode";
 import {
   CloseAction,
+  DidChangeConfigurationNotification,
   ErrorAction,
   LanguageClient,
   State,
@@ -9,7 +10,7 @@ import {
 } from "vscode-languageclient/node";
 import { LANGUAGES } from "./display";
 import { forewordProgram, WORKING_FOLDER } from "./program";
-import { SECTION, setting } from "./settings";
+import { allSettings, SECTION, setting } from "./settings";
 import type { Status } from "./status";
 
 /** The library raises several pop-ups for one failure, none with a remedy. */
@@ -42,6 +43,14 @@ export class Server {
     return this.lastRestart;
   }
 
+  async sendSettings(): Promise<void> {
+    await this.lastRestart;
+    if (this.client?.isRunning()) {
+      const settings = { [SECTION]: allSettings() };
+      await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings });
+    }
+  }
+
   async stop(): Promise<void> {
     const { client } = this;
     this.client = undefined;
@@ -69,9 +78,7 @@ export class Server {
       { command, args: ["serve"], options: { cwd: WORKING_FOLDER } },
       {
         documentSelector: LANGUAGES.map((language) => ({ language })),
-        initializationOptions: () => workspace.getConfiguration().get(SECTION),
-        // eslint-disable-next-line @typescript-eslint/no-deprecated -- needs no registration by the server
-        synchronize: { configurationSection: SECTION },
+        initializationOptions: allSettings,
         initializationFailedHandler: () => false,
         outputChannel: this.log,
         middleware: this.middleware,

@@ -11,8 +11,43 @@ interface Settings {
   neural: boolean;
 }
 
+/**
+ * These must hold in remote windows, and be beyond a workspace's reach. No scope does both:
+ * `machine` drops the User value there, and `application` the Remote one.
+ */
+const PERSONAL = ["learn", "exclude", "blockedWords", "allowedWords"];
+
+/** What `inspect` gives. Its typings leave out the last two. */
+interface Levels {
+  defaultValue?: unknown;
+  globalValue?: unknown;
+  globalLocalValue?: unknown;
+  globalRemoteValue?: unknown;
+}
+
 export function setting<Name extends keyof Settings>(name: Name): Settings[Name] {
-  return workspace.getConfiguration(SECTION).get(name) as Settings[Name];
+  return allSettings()[name] as Settings[Name];
+}
+
+export function allSettings(): Record<string, unknown> {
+  const personal = PERSONAL.map((name) => [name, personalValue(name)] as const);
+  return { ...workspace.getConfiguration().get<object>(SECTION), ...Object.fromEntries(personal) };
+}
+
+/** The User and Remote values both hold: lists are joined, and either can turn learning off. */
+function personalValue(name: string): unknown {
+  const levels: Levels = workspace.getConfiguration(SECTION).inspect(name) ?? {};
+  const values = [levels.globalLocalValue, levels.globalRemoteValue, levels.globalValue].filter(
+    (value) => value !== undefined && value !== null,
+  );
+  if (values.length === 0) {
+    return levels.defaultValue;
+  }
+  if (values.every((value) => Array.isArray(value))) {
+    return [...new Set(values.flat())];
+  }
+  // A malformed value goes to the server, which says what is wrong with it.
+  return values.find((value) => value !== true && !Array.isArray(value)) ?? true;
 }
 
 export async function saveSetting<Name extends keyof Settings>(name: Name, value: Settings[Name]) {

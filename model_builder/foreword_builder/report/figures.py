@@ -1,6 +1,7 @@
 """The report's numbers."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foreword_builder.chunks import Chunk, tokenise_corpus
+from foreword_builder.corpus import Warn, files_of
 from foreword_builder.lexicon import is_english, make_lexicon, read_word_list
-from foreword_builder.read import files_of
 from foreword_builder.recipe import LARGEST_VOCABULARY, Recipe, Source, source_at
 from foreword_builder.report.dictionary import check_dictionary, missing_from
 from foreword_builder.report.phrases import LONGEST, TOP, top_phrases
@@ -29,15 +30,18 @@ _CLOUD_WORDS = 120
 _CURVE_POINTS = 200
 
 
-def split_into_parts(path: Path) -> list[Source]:
+def split_into_parts(path: Path, warn: Warn) -> list[Source]:
     """A folder's own files and subfolders are a source each, unless there are many."""
     whole = source_at(path)
     if not path.is_dir():
         return [whole]
-    names = sorted({file.relative_to(path).parts[0] for file in files_of(whole)})
-    if not 0 < len(names) <= _MOST_PARTS:
-        return [whole]
-    return [Source(path / name, name) for name in names]
+    files = files_of(whole, warn)
+    parts = defaultdict(list)
+    for file in files:
+        parts[file.relative_to(path).parts[0]].append(file)
+    if not 0 < len(parts) <= _MOST_PARTS:
+        return [replace(whole, files=tuple(files))]
+    return [Source(path / name, name, files=tuple(parts[name])) for name in sorted(parts)]
 
 
 def measure(
@@ -115,7 +119,7 @@ def _describe(source: Source, chunks: Sequence[Chunk]) -> Figures:
     doublings = np.bincount(np.log2(lengths).astype(int), times)
     return {
         "name": source.name.encode(errors="replace").decode(),
-        "bytes": sum(file.stat().st_size for file in files_of(source)),
+        "bytes": sum(file.stat().st_size for file in files_of(source, lambda _: None)),
         "lines": lines,
         "words": words,
         "characters": int(lengths @ times),

@@ -1,6 +1,7 @@
 """The editor as the engine's host: warnings, progress, and chores on the event loop."""
 
 import asyncio
+from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
 
@@ -11,13 +12,46 @@ from foreword.background import Host
 from foreword.logs import log_failure
 
 
+class _Indicator:
+    """One task's progress. Its token may be used only once the client has accepted it."""
+
+    def __init__(self, server: LanguageServer, token: str, title: str) -> None:
+        self._server = server
+        self._token = token
+        self._title = title
+        self._percent = 0
+        self._has_begun = self._has_ended = False
+        params = types.WorkDoneProgressCreateParams(token)
+        server.window_work_done_progress_create(params).add_done_callback(self._begin)
+
+    def report(self, percent: int) -> None:
+        self._percent = percent
+        self._send(types.WorkDoneProgressReport(percentage=percent))
+
+    def end(self) -> None:
+        self._has_ended = True
+        self._send(types.WorkDoneProgressEnd())
+
+    def _begin(self, reply: Future[None]) -> None:
+        if reply.cancelled() or reply.exception():
+            return
+        self._has_begun = True
+        self._send(types.WorkDoneProgressBegin(self._title, percentage=self._percent))
+        if self._has_ended:
+            self.end()
+
+    def _send(self, value: object) -> None:
+        if self._has_begun:
+            self._server.progress(types.ProgressParams(self._token, value))
+
+
 class Editor(Host):
     def __init__(self, server: LanguageServer) -> None:
         super().__init__()
         self._server = server
         self._loop = asyncio.get_running_loop()
         self._serials = count()
-        self._tokens: dict[str, str] = {}
+        self._indicators: dict[str, _Indicator] = {}
         self._attended = asyncio.Event()
 
     def show_warning(self, message: str) -> None:
@@ -28,16 +62,13 @@ class Editor(Host):
         window = self._server.client_capabilities.window
         if not (window and window.work_done_progress):
             return
-        value: object
+        if title not in self._indicators:
+            token = f"foreword-{next(self._serials)}"
+            self._indicators[title] = _Indicator(self._server, token, title)
         if percent is None:
-            token, value = self._tokens.pop(title), types.WorkDoneProgressEnd()
-        elif title in self._tokens:
-            token, value = self._tokens[title], types.WorkDoneProgressReport(percentage=percent)
+            self._indicators.pop(title).end()
         else:
-            token = self._tokens[title] = f"foreword-{next(self._serials)}"
-            self._server.window_work_done_progress_create(types.WorkDoneProgressCreateParams(token))
-            value = types.WorkDoneProgressBegin(title, percentage=percent)
-        self._server.progress(types.ProgressParams(token, value))
+            self._indicators[title].report(percent)
 
     def wake(self) -> None:
         with suppress(RuntimeError):  # the loop has closed

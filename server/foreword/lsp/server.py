@@ -1,13 +1,14 @@
 """Wires a Session to pygls, which serves as transport only."""
 
 import logging
+import sys
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidRequest, JsonRpcServerNotInitialized
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
@@ -22,6 +23,25 @@ class _Protocol(LanguageServerProtocol):
     """Keeps documents from pygls's own store, which miscounts lines and is slow on large files."""
 
     _server: "_Server"
+
+    @property
+    def was_shut_down(self) -> bool:
+        return self._shutdown
+
+    def handle_message(self, message: Any) -> None:
+        """Before `initialize` and after `shutdown`, requests fail and notifications are dropped."""
+        method = getattr(message, "method", None)
+        refusal: JsonRpcException
+        if self._shutdown and method not in (None, types.EXIT):
+            refusal = JsonRpcInvalidRequest("The server has been shut down.")
+        elif self._workspace is None and method not in (None, types.EXIT, types.INITIALIZE):
+            refusal = JsonRpcServerNotInitialized()
+        else:
+            super().handle_message(message)
+            return
+        if hasattr(message, "id"):
+            self._result_types.pop(message.id, None)
+            self._send_response(message.id, error=refusal.to_response_error())
 
     @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
     def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
@@ -45,6 +65,8 @@ class _Protocol(LanguageServerProtocol):
 
 
 class _Server(LanguageServer):
+    protocol: _Protocol
+
     def __init__(self) -> None:
         super().__init__("foreword", version("foreword"), protocol_cls=_Protocol)
         self.session = session = Session(self)
@@ -76,4 +98,6 @@ class _Server(LanguageServer):
 def serve() -> None:
     # pygls and asyncio log messages, results and exceptions whole, with the writer's text in them.
     logging.disable()
-    _Server().start_io()
+    server = _Server()
+    server.start_io()  # it swallows the exit code that pygls chooses
+    sys.exit(0 if server.protocol.was_shut_down else 1)

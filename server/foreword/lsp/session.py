@@ -34,6 +34,7 @@ class Session:
         self._server = server
         self._settings = Settings()
         self._settings_have_arrived = False
+        self._is_stopped = False
         self._documents: dict[str, Document] = {}
         self._folder_uris: list[str] = []
         self._awaited: tuple[Document, Position] | None = None  # the cursor last asked about
@@ -87,6 +88,7 @@ class Session:
         self._engine.files_changed()
 
     def stop(self, _: object) -> None:
+        self._is_stopped = True
         self._engine.stop()
 
     def open(self, params: types.DidOpenTextDocumentParams) -> None:
@@ -174,6 +176,8 @@ class Session:
             self.editor.warn(problem)
 
     def _apply(self) -> None:
+        if self._is_stopped:  # shutting down cancels the request for settings, which ends up here
+            return
         settings = self._settings
         if not self._settings_have_arrived:
             settings = replace(settings, learn=False)

@@ -7,12 +7,13 @@ that token in proportion to their probability so far. That takes one step a word
 import numpy as np
 from numpy.typing import NDArray
 
-from foreword.background import Host, Worker
+from foreword.background import Host, Notice, Worker
 from foreword.neural.reader import Guess, Message, Ready, Spelled, answer_questions
 from foreword.stage import FORECASTS_KEPT, Context, Distribution, Forecasts
 from foreword.vocabulary import FIRST_WORD, START_ID, UNKNOWN_ID, Vocabulary
 
 _LOADING = "Loading the neural model"
+_STOPPED = "The neural model stopped. Restart Foreword to resume it."
 _FIRST_SHARE, _LEAST_SHARE, _MOST_SHARE = 0.8, 0.2, 0.95
 _LEARNING_RATE = 0.005
 
@@ -88,7 +89,7 @@ class NeuralMixer:
             self._worker.send(words)
             self._words_sent += len(words)
 
-    def _hear(self, message: Message | None) -> None:
+    def _hear(self, message: Message) -> None:
         if isinstance(message, Ready):
             self._begins_with_space = message.begins_with_space.astype(np.float32)
             self._send_new_words()
@@ -104,4 +105,4 @@ class NeuralMixer:
                 self._asked = None
         else:
             self.stop()
-            self._host.warn(message or "The neural model stopped. Restart Foreword to resume it.")
+            self._host.warn(message.message if isinstance(message, Notice) else _STOPPED)

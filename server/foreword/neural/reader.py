@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from foreword.background import Connection
+from foreword.background import Connection, Death, Notice
 from foreword.errors import ForewordError
 from foreword.extras import require
 from foreword.neural import store
@@ -37,8 +37,8 @@ class Guess(NamedTuple):
     probabilities: Distribution
 
 
-# The parent sends new words as a list and prose as a string. A string sent back is a problem.
-Message = Ready | Spelled | Guess | str
+# The parent sends new words as a list and prose as a string.
+Message = Ready | Spelled | Guess | Notice | Death
 
 
 def answer_questions(connection: Connection) -> None:
@@ -46,7 +46,7 @@ def answer_questions(connection: Connection) -> None:
         require("neural")
         reader = Reader()
     except ForewordError as error:
-        connection.send(str(error))
+        connection.send(Notice(str(error)))
         return
     connection.send(Ready(reader.begins_with_space()))
     prose, tokens = "", None

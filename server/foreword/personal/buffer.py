@@ -1,33 +1,40 @@
 """An open document's tokens, kept current block by block."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from foreword.personal.scope import is_prose
-from foreword.text.document import BlockChange, Document
-from foreword.text.tokens import tokenise
-from foreword.vocabulary import Ids, Vocabulary
+from foreword.personal.reading import Reader, Reading, is_writing, without_seed_phrases
+from foreword.stage import Distribution
+from foreword.text.document import PART_SIZE, BlockChange, Document
+from foreword.vocabulary import Ids, joined
 
-NO_IDS: Ids = np.zeros(0, np.int32)
+
+class Shared(NamedTuple):
+    """What a buffer teaches other documents."""
+
+    ids: Ids
+    counts: Distribution
 
 
 class Buffer:
-    def __init__(self, document: Document, path: Path | None, vocabulary: Vocabulary) -> None:
+    def __init__(self, document: Document, path: Path | None, reader: Reader) -> None:
         self.document = document
         self.path = path
-        self._vocabulary = vocabulary
+        self._reader = reader
         # Blocks are read when first needed, or in spare moments.
-        self._blocks: list[Ids | None] = [None] * document.block_count
+        self._blocks: list[Reading | None] = [None] * document.block_count
         self._is_unread = bytearray([True]) * document.block_count  # the same, quick to search
-        self.counts = np.zeros(len(vocabulary), np.float32)
+        self._under_way: tuple[int, Iterator[None]] | None = None
+        self._shared: tuple[frozenset[str], Shared] | None = None
+        self.counts = np.zeros(0, np.float32)
 
     @property
-    def is_prose(self) -> bool:
-        opening = "".join(self.document.take(range(len(self.document.lines)), 4000))
-        return is_prose(self.path.name if self.path else "", opening)
+    def is_writing(self) -> bool:
+        return is_writing(self.document, self.path.name if self.path else "")
 
     def apply(self, change: BlockChange) -> None:
         for block in range(change.first, change.first + change.removed):
@@ -37,39 +44,63 @@ class Buffer:
         self._is_unread[span] = [True] * change.added
 
     def forget(self, block: int) -> None:
-        if (ids := self._blocks[block]) is not None:
-            np.add.at(self.counts, ids, np.float32(-1))
+        if (reading := self._blocks[block]) is not None:
+            np.add.at(self.counts, reading.ids, np.float32(-1))
         self._blocks[block], self._is_unread[block] = None, True
+        self._under_way = self._shared = None
 
     def gather(self, blocks: range, tokens: int) -> Ids:
         """About so many tokens from the first of `blocks`, in the document's order."""
-        parts = []
-        for block in blocks:
-            if tokens <= 0:
-                break
-            parts.append(self._read(block))
-            tokens -= len(parts[-1])
-        return joined(parts[:: blocks.step])
+        parts = [reading.ids for reading in self._readings(blocks, tokens)]
+        ids = joined(parts[:: blocks.step])
+        ids = ids[: 2 * tokens] if blocks.step > 0 else ids[-2 * tokens :]
+        return without_seed_phrases(ids, self._reader.words.seed_roles)
+
+    def shared(self, recurring: frozenset[str], tokens: int) -> Shared:
+        """From the top to the first block that is unread, after reading about so many tokens."""
+        if not self._shared or self._shared[0] is not recurring:
+            self._readings(range(len(self._blocks)), tokens)
+            first_unread = self._is_unread.find(True)
+            read = self._blocks if first_unread < 0 else self._blocks[:first_unread]
+            lesson = self._reader.lesson(Reading.of_parts(filter(None, read)))
+            ids = self._reader.shared(lesson, recurring)
+            self._shared = recurring, Shared(ids, np.bincount(ids).astype(np.float32))
+        return self._shared[1]
 
     def catch_up(self, until: float, sparing: int | None) -> bool:
         """Read blocks until a `perf_counter` time, except the one being written. True if done."""
         block = -1
         while (block := self._is_unread.find(True, block + 1)) >= 0:
-            if time.perf_counter() > until:
-                return False
-            if block != sparing:
-                self._read(block)
+            if block == sparing:
+                continue
+            if not self._under_way or self._under_way[0] != block:
+                self._under_way = block, self._read_in_steps(block)
+            for _ in self._under_way[1]:
+                if time.perf_counter() > until:
+                    return False
         return True
 
-    def _read(self, block: int) -> Ids:
-        if (ids := self._blocks[block]) is None:
-            ids = self._vocabulary.encode(tokenise(self.document.prose(block)), grow=True)
-            if (shortfall := len(self._vocabulary) - len(self.counts)) > 0:
-                self.counts = np.pad(self.counts, (0, shortfall + 1000))
-            np.add.at(self.counts, ids, np.float32(1))
-            self._blocks[block], self._is_unread[block] = ids, False
-        return ids
+    def _readings(self, blocks: range, tokens: int) -> list[Reading]:
+        readings = []
+        for block in blocks:
+            if tokens <= 0:
+                break
+            if self._is_unread[block] and self.document.size_of(block) <= PART_SIZE:
+                list(self._read_in_steps(block))
+            if reading := self._blocks[block]:  # a huge block is left to spare moments
+                readings.append(reading)
+                tokens -= len(reading.ids)
+        return readings
 
-
-def joined(parts: Iterable[Ids]) -> Ids:
-    return np.concatenate([NO_IDS, *parts])
+    def _read_in_steps(self, block: int) -> Iterator[None]:
+        parts = []
+        for prose in self.document.prose(block):
+            yield
+            parts.append(self._reader.read(prose))
+        self._under_way = None
+        reading = parts[0] if len(parts) == 1 else Reading.of_parts(parts)
+        if (shortfall := len(self._reader.words) - len(self.counts)) > 0:
+            self.counts = np.pad(self.counts, (0, shortfall + 1000))
+        np.add.at(self.counts, reading.ids, np.float32(1))
+        self._blocks[block], self._is_unread[block] = reading, False
+        self._shared = None

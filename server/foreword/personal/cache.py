@@ -10,18 +10,17 @@ import struct
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import diskcache
 import numpy as np
-import platformdirs
 
-from foreword.text import tokens
+from foreword.personal.cache_folder import RULES_VERSION, cache_folder, mark_as_current
 from foreword.vocabulary import Ids
 
 SIZE_LIMIT = 256 * 10**6  # bytes
 
+_RULES = f"{RULES_VERSION}.".encode()  # how each key begins
 _HEADER = struct.Struct("<II")  # CRC-32 of the rest, and the length of the word list
 
 
@@ -43,9 +42,9 @@ class Stamp(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A file's tokens: the model's by their id, and the rest as -1, -2... into `own_words`."""
+    """A file's tokens, as indexes into `words`."""
 
-    own_words: list[str]
+    words: list[str]
     ids: Ids
 
 
@@ -66,14 +65,10 @@ class _NoPickleDisk(diskcache.Disk):  # type: ignore[misc]
         """Values never lie in files of their own, so a row that names one is not to be obeyed."""
 
 
-def cache_folder() -> Path:
-    return platformdirs.user_cache_path("foreword", appauthor=False) / "learned"
-
-
 class Cache:
     def __init__(self, vocabulary_checksum: int = 0) -> None:
-        """Entries made with another vocabulary or tokeniser are not found, but can be purged."""
-        self._edition = f"{tokens.VERSION}.{vocabulary_checksum}:".encode()
+        """Entries made with another vocabulary are not found, but can be purged."""
+        self._edition = _RULES + f"{vocabulary_checksum}:".encode()
         self._store: Any = None
         self._open()
         if self._store is None:  # a corrupt cache has just been deleted
@@ -97,7 +92,21 @@ class Cache:
 
     def purge(self, is_unwanted: Callable[[str], bool]) -> None:
         """Erase what came from files that have since changed or vanished, or are unwanted."""
-        stale = [key for key in self._keys() if not _is_current(key) or is_unwanted(_path_in(key))]
+        keys = self._keys()
+        self._erase([key for key in keys if not _is_current(key) or is_unwanted(_path_in(key))])
+
+    def purge_older_rules(self) -> None:
+        """What they let through may be a secret by today's."""
+        self._erase([key for key in self._keys() if not key.startswith(_RULES)])
+        if all(key.startswith(_RULES) for key in self._keys()):
+            mark_as_current()
+
+    def clear(self) -> None:
+        """Erase the rows first, since a running editor may keep the deleted files open."""
+        self.purge(lambda _: True)
+        self._discard()
+
+    def _erase(self, stale: list[bytes]) -> None:
         with self._guard():
             if stale and self._store is not None:
                 with self._store.transact():
@@ -107,11 +116,6 @@ class Cache:
             if self._store is not None:
                 with closing(sqlite3.connect(cache_folder() / "cache.db", timeout=2)) as database:
                     database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-    def clear(self) -> None:
-        """Erase the rows first, since a running editor may keep the deleted files open."""
-        self.purge(lambda _: True)
-        self._discard()
 
     def _keys(self) -> list[bytes]:
         with self._guard():
@@ -170,7 +174,7 @@ def _is_current(key: bytes) -> bool:
 
 
 def _encode(entry: Entry) -> bytes:
-    words = " ".join(entry.own_words).encode()
+    words = " ".join(entry.words).encode()
     body = words + entry.ids.astype("<i4").tobytes()
     return _HEADER.pack(zlib.crc32(body), len(words)) + body
 

@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foreword.personal.buffer import NO_IDS
 from foreword.personal.index import SAMPLE_SIZE, Index
 from foreword.stage import Context, Distribution
-from foreword.vocabulary import FIRST_WORD, START_ID, UNKNOWN_ID, Ids, Vocabulary
+from foreword.vocabulary import FIRST_WORD, NO_IDS, START_ID, UNKNOWN_ID, Ids, Vocabulary
 
 _LONGEST_MATCH = 10
 _LONGER_MATCH_GAIN = 3.0  # for each further token matched
@@ -48,11 +47,25 @@ class Expert(NamedTuple):
                 np.add.at(mixture, self.ids, scaled)
 
 
+class TranslatedIndex:
+    """The index, with the ways between its ids and a vocabulary's."""
+
+    def __init__(self, index: Index, vocabulary: Vocabulary) -> None:
+        self.index = index
+        self.to_vocabulary = vocabulary.ids_of(index.words, grow=True)
+        # The spare last place is for words that join the vocabulary later.
+        self._from_vocabulary = np.full(len(vocabulary) + 1, -1, np.int32)
+        self._from_vocabulary[self.to_vocabulary] = np.arange(len(index.words))
+
+    def from_vocabulary(self, ids: Ids) -> list[int]:
+        return self._from_vocabulary.take(ids, mode="clip").tolist()
+
+
 @dataclass(frozen=True)
 class Elsewhere:
     """The writer's text beyond the neighbourhood of the cursor."""
 
-    index: Index | None
+    files: TranslatedIndex | None
     open_text: Ids
     counts: Distribution
     boosts: Distribution  # for the model's words: their count over their usual frequency
@@ -60,11 +73,15 @@ class Elsewhere:
 
     @classmethod
     def of(
-        cls, index: Index | None, open_text: Ids, counts: Distribution, vocabulary: Vocabulary
+        cls,
+        files: TranslatedIndex | None,
+        open_text: Ids,
+        counts: Distribution,
+        vocabulary: Vocabulary,
     ) -> "Elsewhere":
         frequencies = vocabulary.lexicon.frequencies
         boosts = counts[: len(frequencies)] / np.maximum(frequencies, _RAREST)
-        return cls(index, open_text, counts, boosts, float(counts.sum()))
+        return cls(files, open_text, counts, boosts, float(counts.sum()))
 
 
 def consult(
@@ -155,9 +172,9 @@ def _other_matches(elsewhere: Elsewhere, history: Ids) -> tuple[list[Expert], in
         gains.append(gain)
         longest = max(longest, length)
 
-    if index := elsewhere.index:
-        tokens = index.translate(history)
-        add(index.text, *index.places_after(tokens), tokens, index.to_vocabulary)
+    if files := elsewhere.files:
+        tokens = files.from_vocabulary(history)
+        add(files.index.text, *files.index.places_after(tokens), tokens, files.to_vocabulary)
     if len(text := elsewhere.open_text):
         tokens = history.tolist()
         places = np.flatnonzero(text[:-1] == tokens[-1]) + 1

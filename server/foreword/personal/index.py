@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from foreword.background import Connection
-from foreword.vocabulary import MOST_TOKENS, Ids, Vocabulary
+from foreword.background import Connection, Death, Notice, Progress
+from foreword.vocabulary import MOST_TOKENS, Ids
 
 _ID_BITS = (MOST_TOKENS - 1).bit_length()
 _PLACE_BITS = 64 - 2 * _ID_BITS
@@ -19,16 +19,16 @@ SAMPLE_SIZE = 1500
 
 @dataclass(frozen=True)
 class Snapshot:
-    """What the indexing process sends. Ids past the model's are its own."""
+    """What the indexing process sends."""
 
-    own_words: list[str]
+    words: list[str]  # which the ids in `text` stand for
     spans: Mapping[str, tuple[int, int]]  # where each file's tokens lie in `text`
+    recurring: frozenset[str]  # lone words that stand in two files
     text: Ids
     order: Ids  # places in `text`, sorted by the token before and then by the one before that
 
 
-# The worker sends a warning, a percentage or a snapshot.
-Message = str | int | Snapshot
+Message = Snapshot | Progress | Notice | Death
 
 
 def receive(connection: Connection) -> Message:
@@ -55,16 +55,16 @@ def sorted_places(text: Ids) -> Ids:
 
 
 class Index:
-    def __init__(self, snapshot: Snapshot, vocabulary: Vocabulary) -> None:
-        self.text, self._order, self._spans = snapshot.text, snapshot.order, snapshot.spans
-        own = vocabulary.ids_of(snapshot.own_words, grow=True)
-        self.to_vocabulary = np.append(np.arange(vocabulary.model_size, dtype=np.int32), own)
-        self._from_vocabulary = np.full(len(vocabulary) + 1, -1, np.int32)
-        self._from_vocabulary[self.to_vocabulary] = np.arange(len(self.to_vocabulary))
-        self.counts = np.zeros(len(vocabulary), np.float32)
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.words, self.text, self.recurring = snapshot.words, snapshot.text, snapshot.recurring
+        self._order, self._spans = snapshot.order, snapshot.spans
+        self.counts = np.zeros(len(self.words), np.float32)
         self._is_withdrawn = np.zeros(len(self.text), bool)
         self._withdrawn: set[str] = set()
         self._count(0, len(self.text), 1)
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._spans
 
     def withdraw(self, paths: set[str]) -> None:
         """Leave out just these files, whose open buffers are newer."""
@@ -74,26 +74,27 @@ class Index:
             self._count(start, stop, -1 if path in paths else 1)
         self._withdrawn = paths
 
-    def translate(self, history: Ids) -> list[int]:
-        ids: list[int] = self._from_vocabulary.take(history, mode="clip").tolist()
-        return ids
-
     def places_after(self, history: Sequence[int]) -> tuple[Ids, Ids]:
         """Places that follow the last token, and those that follow the last two."""
-        text, order = self.text.data, self._order.data
-        low, high = 0, len(order)
-        found = []
-        for back, most in ((1, SAMPLE_SIZE), (2, _MOST_PAIRS_SEARCHED)):
-            token = history[-back] if back <= len(history) else -1
-            low, high = (
-                search(order, token, low, high, key=lambda place, back=back: text[place - back])  # type: ignore[misc]
-                for search in (bisect_left, bisect_right)
-            )
-            places = self._order[low : high : (high - low) // most + 1]
-            found.append(places[~self._is_withdrawn.take(places)] if self._withdrawn else places)
-        return found[0], found[1]
+        after_one = self._narrow(self._order, 1, history[-1])
+        after_two = self._narrow(after_one, 2, history[-2]) if len(history) > 1 else after_one[:0]
+        return self._sample(after_one, SAMPLE_SIZE), self._sample(after_two, _MOST_PAIRS_SEARCHED)
+
+    def _narrow(self, places: Ids, distance: int, token: int) -> Ids:
+        """Of places sorted by the token so far before them, those where it is `token`."""
+        text = self.text.data  # a memoryview gives single items faster than an array does
+
+        def token_before(place: int) -> int:
+            return text[place - distance]
+
+        start = bisect_left(places.data, token, key=token_before)
+        stop = bisect_right(places.data, token, start, key=token_before)
+        return places[start:stop]
+
+    def _sample(self, places: Ids, most: int) -> Ids:
+        places = places[:: len(places) // most + 1]
+        return places[~self._is_withdrawn.take(places)] if self._withdrawn else places
 
     def _count(self, start: int, stop: int, sign: int) -> None:
         for at in range(start, stop, _STEP):
-            words = self.to_vocabulary.take(self.text[at : min(at + _STEP, stop)])
-            np.add.at(self.counts, words, np.float32(sign))
+            np.add.at(self.counts, self.text[at : min(at + _STEP, stop)], np.float32(sign))

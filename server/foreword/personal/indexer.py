@@ -2,28 +2,21 @@
 
 import os
 import time
-from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
-from foreword.background import Connection
-from foreword.personal.cache import Cache, Entry, Stamp
-from foreword.personal.index import LONGEST_TEXT, Snapshot, sorted_places
-from foreword.personal.scope import MOST_ENTRIES, Scope, TooManyEntriesError, is_home, is_prose
-from foreword.text.document import split_lines
-from foreword.text.encoding import encoding_of, is_binary
-from foreword.text.syntax import MARKDOWN_SUFFIXES, Syntax
-from foreword.text.tokens import tokenise_to_numbers
-from foreword.vocabulary import Ids, Lexicon, Vocabulary
+from foreword.background import Connection, Notice, Progress
+from foreword.personal.cache import Cache
+from foreword.personal.index import Snapshot, sorted_places
+from foreword.personal.scope import Scope
+from foreword.personal.shelf import Shelf
+from foreword.personal.survey import Survey
+from foreword.vocabulary import NO_IDS, Lexicon, Vocabulary
 
-LARGEST_FILE = 10 * 10**6  # bytes
-MOST_TEXT = 64 * 10**6
 # Files are polled, which works with every client and file system, but only while someone writes.
-_SHORTEST_PAUSE_S, _WATCH_S = 1.0, 60.0
+_SHORTEST_PAUSE_S, _URGENT_PAUSE_S, _WATCH_S = 1.0, 0.05, 60.0
 _PAUSE_PER_SCAN = 30
-_BATCH = 100  # files to a cache transaction
-_REMEDY = "Narrow it with `exclude`, or name the folders of your writing in `learnFrom`."
+_MOST_NAMED = 5  # files in one message
 
 
 def follow_files(scope: Scope, connection: Connection) -> None:
@@ -31,128 +24,64 @@ def follow_files(scope: Scope, connection: Connection) -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     lexicon: Lexicon = connection.recv()
-    indexer = _Indexer(Vocabulary(lexicon), scope, connection)
+    indexer = _Indexer(lexicon, connection)
     active_at = time.monotonic()
     while True:
         began = time.process_time()
-        stamps = indexer.scan()
+        survey = Survey(scope, indexer.warn)
         pause = max(_SHORTEST_PAUSE_S, _PAUSE_PER_SCAN * (time.process_time() - began))
-        indexer.update(stamps)
-        due = time.monotonic() + pause
-        while connection.poll(
-            max(due - time.monotonic(), 0) if due < active_at + _WATCH_S else None
-        ):
-            is_urgent = connection.recv()
-            active_at = time.monotonic()
-            if is_urgent:
-                due = min(due, active_at + 0.05)
-            due = min(due, active_at + _WATCH_S / 2)
+        indexer.update(survey)
+        active_at = _wait_for_next_scan(connection, pause, active_at)
+
+
+def _wait_for_next_scan(connection: Connection, pause: float, active_at: float) -> float:
+    """Returns when the writer was last active. Each message says so, and whether to hurry."""
+    due = time.monotonic() + pause
+    while True:
+        is_watching = due < active_at + _WATCH_S
+        timeout = max(due - time.monotonic(), 0) if is_watching else None
+        if not connection.poll(timeout):
+            return active_at
+        is_urgent = connection.recv()
+        active_at = time.monotonic()
+        due = min(due, active_at + (_URGENT_PAUSE_S if is_urgent else _WATCH_S / 2))
 
 
 class _Indexer:
-    def __init__(self, vocabulary: Vocabulary, scope: Scope, connection: Connection) -> None:
-        self._vocabulary = vocabulary
-        self._scope = scope
+    def __init__(self, lexicon: Lexicon, connection: Connection) -> None:
         self._connection = connection
-        self._cache = Cache(vocabulary.lexicon.checksum())
-        self._texts: dict[Stamp, Ids] | None = None
+        self._cache = Cache(lexicon.checksum())
+        self._cache.purge_older_rules()
+        self._shelf = Shelf(Vocabulary(lexicon), self._cache)
+        self._has_sent = False
         self._warned: set[str] = set()
+        self._named: set[str] = set()
 
-    def scan(self) -> list[Stamp]:
-        stamps = {}
-        total = 0
-        for root in filter(is_home, self._scope.roots):
-            self._warn(
-                f"{root} holds your home folder, so its subfolders are not read. "
-                "Name the folders of your writing in `learnFrom`."
-            )
-        try:
-            for entry in self._scope.files():
-                try:
-                    stamp = Stamp.of(entry.path, os.lstat(entry.path))
-                except OSError:
-                    continue
-                if stamp.size > LARGEST_FILE:
-                    self._warn(f"Files over {LARGEST_FILE // 10**6} MB are not learned from.")
-                elif stamp.path not in stamps:
-                    if (total := total + stamp.size) > MOST_TEXT:
-                        self._warn(
-                            f"Learning stopped at {MOST_TEXT // 10**6} MB of text. {_REMEDY}"
-                        )
-                        break
-                    stamps[stamp.path] = stamp
-        except TooManyEntriesError:
-            self._warn(f"Learning stopped after looking at {MOST_ENTRIES:,} files. {_REMEDY}")
-        return sorted(stamps.values())
-
-    def update(self, stamps: list[Stamp]) -> None:
-        if self._texts is not None and list(self._texts) == stamps:
+    def update(self, survey: Survey) -> None:
+        has_changed = self._shelf.update(survey.stamps, self._report)
+        self._name_faults(survey.faults | self._shelf.faults)
+        if self._has_sent and not has_changed:
             return
-        known = self._texts or {}
-        fresh = self._read([stamp for stamp in stamps if stamp not in known])
-        # Pages that are never filled cost nothing, and one block is given back whole when freed.
-        text = np.empty(LONGEST_TEXT, np.int32)
-        spans, end = [], 0
-        for stamp in stamps:
-            ids = (known[stamp] if stamp in known else next(fresh))[: LONGEST_TEXT - end]
-            text[end : end + len(ids)] = ids
-            spans.append((end, end := end + len(ids)))
-        text = text[:end]
-        self._texts = {stamp: text[a:b] for stamp, (a, b) in zip(stamps, spans, strict=True)}
-        known.clear()
+        self._cache.purge(survey.rules_out)
+        words, ids, spans, recurring = self._shelf.text()
+        self._connection.send(Snapshot(words, spans, recurring, NO_IDS, NO_IDS))
+        self._connection.send_bytes(sorted_places(ids).view(np.uint8))
+        self._connection.send_bytes(ids.view(np.uint8))
+        self._has_sent = True
 
-        wanted = {stamp.path for stamp in stamps}
-        folders = tuple(f"{root}{os.sep}" for root in self._scope.roots if not is_home(root))
-        self._cache.purge(lambda path: path not in wanted and path.startswith(folders))
-        own_words = self._vocabulary.tokens[self._vocabulary.model_size :]
-        places = {stamp.path: span for stamp, span in zip(stamps, spans, strict=True)}
-        self._connection.send(Snapshot(own_words, places, text[:0], text[:0]))
-        self._connection.send_bytes(sorted_places(text).view(np.uint8))
-        self._connection.send_bytes(text.view(np.uint8))
-
-    def _read(self, stamps: list[Stamp]) -> Iterator[Ids]:
-        for start in range(0, len(stamps), _BATCH):
-            if len(stamps) > _BATCH:
-                self._connection.send(100 * start // len(stamps))
-            batch = stamps[start : start + _BATCH]
-            entries = {stamp: self._cache.get(stamp) for stamp in batch}
-            fresh = {stamp: self._entry_for(stamp) for stamp in batch if entries[stamp] is None}
-            self._cache.put(fresh)
-            found = [entries[stamp] or fresh[stamp] for stamp in batch]
-            # Growing the vocabulary has a fixed cost, which the batch shares.
-            self._vocabulary.ids_of(
-                [word for entry in found for word in entry.own_words], grow=True
-            )
-            for own_words, ids in found:
-                ids = ids.astype(np.int32)
-                own = np.flatnonzero(ids < 0)
-                ids[own] = self._vocabulary.ids_of(own_words)[~ids[own]]
-                yield ids
-
-    def _entry_for(self, stamp: Stamp) -> Entry:
-        vocabulary = self._vocabulary
-        ids = vocabulary.encode_numbered(
-            *tokenise_to_numbers(_prose_in(Path(stamp.path))), grow=True
-        )
-        is_own = ids >= vocabulary.model_size
-        own, places = np.unique(ids[is_own], return_inverse=True)
-        ids[is_own] = ~places
-        return Entry([vocabulary.tokens[word] for word in own.tolist()], ids)
-
-    def _warn(self, message: str) -> None:
+    def warn(self, message: str) -> None:
         if message not in self._warned:
             self._warned.add(message)
-            self._connection.send(message)
+            self._connection.send(Notice(message))
 
+    def _report(self, percent: int) -> None:
+        self._connection.send(Progress(percent))
 
-def _prose_in(path: Path) -> str:
-    try:
-        data = path.read_bytes()
-    except OSError:
-        return ""
-    encoding = encoding_of(data)
-    text = data.decode(encoding) if encoding else ""
-    if is_binary(text) or not is_prose(path.name, text[:4000]):
-        return ""
-    syntax = Syntax.MARKDOWN if path.suffix.lower() in MARKDOWN_SUFFIXES else Syntax.PLAIN
-    return syntax.prose(split_lines(text), at_top=True)
+    def _name_faults(self, faults: dict[str, str]) -> None:
+        if not (new := sorted(faults.keys() - self._named)):
+            return
+        self._named.update(new)
+        named = [f"{path} {faults[path]}" for path in new[:_MOST_NAMED]]
+        if len(new) > _MOST_NAMED:
+            named.append(f"{len(new) - _MOST_NAMED:,} more cannot be read either.")
+        self.warn(f"Not learned from: {' '.join(named)}")

@@ -7,13 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from foreword.background import Connection, Host, Worker
-from foreword.personal.buffer import NO_IDS, Buffer, joined
-from foreword.personal.experts import Elsewhere
+from foreword.background import Connection, Host, Notice, Progress, Worker
+from foreword.personal.buffer import Buffer
+from foreword.personal.cache_folder import may_hold_older_entries
+from foreword.personal.experts import Elsewhere, TranslatedIndex
 from foreword.personal.index import Index, Message, Snapshot, receive
+from foreword.personal.reading import Reader
 from foreword.personal.scope import Scope
+from foreword.personal.words import Translation
 from foreword.text.document import BlockChange, Document
-from foreword.vocabulary import Ids, Vocabulary
+from foreword.text.syntax import Syntax
+from foreword.vocabulary import NO_IDS, Ids, Vocabulary, joined
 
 # Tokens of open documents in which phrases are looked for. Further off, only words count.
 _ABOVE, _BELOW, _OTHER_BUFFERS = 20_000, 5_000, 50_000
@@ -41,20 +45,21 @@ def _follow_files(scope: Scope, connection: Connection) -> None:
 class Library:
     def __init__(self, vocabulary: Vocabulary, scope: Scope, host: Host) -> None:
         self._vocabulary = vocabulary
-        self._scope = scope
+        self._reader = Reader(vocabulary)
+        self._translation = Translation(self._reader.words.tokens, vocabulary)
         self._host = host
         self._buffers: dict[Document, Buffer] = {}
-        self._shared: set[Document] = set()  # those that inform other documents too
-        self._index: Index | None = None
+        self._files: TranslatedIndex | None = None
         self._focus: tuple[Document, int] | None = None
         self._surroundings: Surroundings | None = None
         self._is_catching_up = False
         self._nudged_at = 0.0
         self._worker = None
-        if scope.roots:
+        if scope.roots or may_hold_older_entries():
             host.progress(_INDEXING, 0)
             job = partial(_follow_files, scope)
-            self._worker = Worker(host, job, receive, self._hear, vocabulary.lexicon)
+            self._worker = Worker(host, job, receive, self._hear)
+            self._worker.send(vocabulary.lexicon)
 
     def stop(self) -> None:
         self._buffers.clear()
@@ -63,9 +68,7 @@ class Library:
         self._host.finish(_INDEXING)
 
     def open(self, document: Document, path: Path | None) -> None:
-        self._buffers[document] = Buffer(document, path, self._vocabulary)
-        if path and self._scope.includes(path):
-            self._shared.add(document)
+        self._buffers[document] = Buffer(document, path, self._reader)
         self._changed()
 
     def edit(self, document: Document, change: BlockChange) -> None:
@@ -76,7 +79,6 @@ class Library:
 
     def close(self, document: Document) -> None:
         del self._buffers[document]
-        self._shared.discard(document)
         self._changed()
         self.look_for_changes(urgently=True)
 
@@ -97,26 +99,34 @@ class Library:
         document = buffer.document
         self._buffers[document] = self._buffers.pop(document)  # the latest is kept last
         buffer.forget(block)
-        sources = [b for d, b in self._buffers.items() if d in self._shared and b is not buffer]
-        sources = [source for source in reversed(sources) if source.is_prose]
-        open_text = NO_IDS
-        for source in sources:
-            blocks = range(source.document.block_count)
-            open_text = joined([open_text, source.gather(blocks, _OTHER_BUFFERS - len(open_text))])
-        above = below = NO_IDS
-        if is_prose := buffer.is_prose:
+        above = below = open_text = NO_IDS
+        tallies = []
+        sharing = [b for b in reversed(self._buffers.values()) if self._stands_for_its_file(b)]
+        for source in sharing:
+            if self._files and source is not buffer and source.is_writing:
+                room = _OTHER_BUFFERS - len(open_text)
+                ids, counts = source.shared(self._files.index.recurring, room)
+                open_text = joined([open_text, ids[:room]])
+                tallies.append(counts)
+        if is_prose := buffer.is_writing:
             above = buffer.gather(range(block - 1, -1, -1), _ABOVE)
             below = buffer.gather(range(block + 1, document.block_count), _BELOW)
-            sources.append(buffer)
-        tallies = [source.counts for source in sources]
-        if self._index:
-            self._index.withdraw({str(b.path) for b in self._buffers.values()})
-            tallies.append(self._index.counts)
+            tallies.append(buffer.counts)
+        table = self._translation.table
         counts = np.zeros(len(self._vocabulary), np.float32)
         for tally in tallies:
-            counts[: len(tally)] += tally[: len(counts)]
-        elsewhere = Elsewhere.of(self._index, open_text, counts, self._vocabulary)
-        return Surroundings(above, below, elsewhere, is_prose)
+            counts[table[: len(tally)]] += tally[: len(table)]
+        if self._files:
+            self._files.index.withdraw({str(b.path) for b in (*sharing, buffer)})
+            counts[self._files.to_vocabulary] += self._files.index.counts
+        elsewhere = Elsewhere.of(self._files, table.take(open_text), counts, self._vocabulary)
+        return Surroundings(table.take(above), table.take(below), elsewhere, is_prose)
+
+    def _stands_for_its_file(self, buffer: Buffer) -> bool:
+        """Only such a buffer informs others: its file would, and is read in the same way."""
+        path, syntax = buffer.path, buffer.document.syntax
+        is_indexed = path and self._files and str(path) in self._files.index
+        return bool(path and is_indexed and syntax is Syntax.of_file(path))
 
     def _changed(self) -> None:
         self._surroundings = None
@@ -138,19 +148,16 @@ class Library:
         if is_long:
             self._surroundings = None
 
-    def _hear(self, message: Message | None) -> None:
-        if isinstance(message, str):
-            self._host.warn(message)
-        elif isinstance(message, int):
-            self._host.progress(_INDEXING, message)
+    def _hear(self, message: Message) -> None:
+        if isinstance(message, Notice):
+            self._host.warn(message.message)
+        elif isinstance(message, Progress):
+            self._host.progress(_INDEXING, message.percent)
         else:
             if isinstance(message, Snapshot):
-                self._index = Index(message, self._vocabulary)
-                self._shared = {
-                    d for d, b in self._buffers.items() if b.path and self._scope.includes(b.path)
-                }
+                self._files = TranslatedIndex(Index(message), self._vocabulary)
             else:
-                self._index = None
+                self._files = None
                 self._host.warn("Indexing stopped unexpectedly. Restart Foreword to resume it.")
             self._surroundings = None
             self._host.finish(_INDEXING)

@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foreword.personal.buffer import joined
 from foreword.personal.experts import Expert, consult
 from foreword.personal.gate import Gate, Shares
 from foreword.personal.library import Surroundings
 from foreword.stage import Context, Distribution, Forecasts
-from foreword.vocabulary import START_ID, Ids, Vocabulary
+from foreword.vocabulary import START_ID, Ids, Vocabulary, joined
 
 
 class Forecast(NamedTuple):

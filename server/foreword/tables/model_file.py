@@ -1,7 +1,6 @@
 """The model file: a checked header and named sections. See docs/model-format.md."""
 
 import json
-import mmap
 import os
 import struct
 import zlib
@@ -20,9 +19,10 @@ from foreword.vocabulary import Lexicon
 BUNDLED_MODEL = Path(__file__).parent.parent / "data" / "english.fwm"
 FORMAT_VERSION = 1
 
-_MAGIC = b"FOREWORD"
+MAGIC = b"FOREWORD"
 # Magic, format version, CRC-32 of all that follows, file length, offset of the JSON directory.
 _HEADER = struct.Struct("<8sIIQQ")
+_CHECKED_FROM = 16
 _ALIGNMENT = 8
 _READ_SIZE = 1 << 20
 _REMEDY = "Build it again with `foreword-model build`, or choose another model."
@@ -45,24 +45,29 @@ class ModelFile:
 
 
 def open_model(path: Path) -> ModelFile:
+    """It is read whole: a mapped file would kill the process when another is copied over it."""
     try:
         with path.open("rb") as file:
-            directory_offset = _check(file, path)
-            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            length, checksum, directory_offset = _read_header(file, path)
+            file.seek(0)
+            data = np.fromfile(file, np.uint8, length)
     except OSError as error:
         raise ForewordError(
             f"Cannot open the model {path}: {error.strerror}. "
             "Check the path, or build a model with `foreword-model build`."
         ) from None
-    directory = json.loads(mapped[directory_offset:])
-    data = np.frombuffer(mapped, np.uint8)
+    if zlib.crc32(data[_CHECKED_FROM:].data) != checksum:
+        raise ForewordError(f"The model {path} is corrupt. {_REMEDY}")
+    data.flags.writeable = False
+    directory = json.loads(data[directory_offset:].tobytes())
     sections = {name: data[start:stop] for name, (start, stop) in directory["sections"].items()}
     return ModelFile(path, directory["facts"], sections)
 
 
-def _check(file: BinaryIO, path: Path) -> int:
+def _read_header(file: BinaryIO, path: Path) -> tuple[int, int, int]:
+    """The length, the checksum and the offset of the directory."""
     header = file.read(_HEADER.size)
-    if not _MAGIC.startswith(header[: len(_MAGIC)]):
+    if not MAGIC.startswith(header[: len(MAGIC)]):
         raise ForewordError(f"{path} is not a Foreword model. {_REMEDY}")
     _, version, checksum, length, directory = _HEADER.unpack(header.ljust(_HEADER.size, b"\0"))
     if version > FORMAT_VERSION:
@@ -72,9 +77,7 @@ def _check(file: BinaryIO, path: Path) -> int:
         )
     if os.fstat(file.fileno()).st_size < max(length, _HEADER.size):
         raise ForewordError(f"The model {path} is truncated. {_REMEDY}")
-    if _checksum(file, length, directory) != checksum:
-        raise ForewordError(f"The model {path} is corrupt. {_REMEDY}")
-    return int(directory)
+    return length, checksum, directory
 
 
 def _checksum(file: BinaryIO, length: int, directory_offset: int) -> int:
@@ -102,7 +105,7 @@ def write_model(path: Path, facts: Mapping[str, Any], sections: Mapping[str, Pat
         length = file.tell()
         checksum = _checksum(file, length, directory_offset)
         file.seek(0)
-        file.write(_HEADER.pack(_MAGIC, FORMAT_VERSION, checksum, length, directory_offset))
+        file.write(_HEADER.pack(MAGIC, FORMAT_VERSION, checksum, length, directory_offset))
 
 
 @contextmanager

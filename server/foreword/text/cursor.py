@@ -31,7 +31,7 @@ class Cursor:
 def cursor_at(document: Document, at: Position) -> Cursor | None:
     """None where a suggestion would be wrong: outside prose, or inside a word."""
     line = document.lines[at.line]
-    if _WORD_GOES_ON.match(line, at.column):
+    if document.is_too_long or _WORD_GOES_ON.match(line, at.column):
         return None
     begun = _WORD_BEGUN.match(line, max(at.column - 2 * LONGEST_WORD, 0), at.column)
     prefix = begun[0] if begun else ""
@@ -50,7 +50,7 @@ def cursor_at(document: Document, at: Position) -> Cursor | None:
     if at.line > rows.start:  # the first line says whether this is a fence or a comment
         above.insert(0, document.lines[rows.start][:_REACH_AHEAD])
     below = document.take(range(at.line + 1, rows.stop), _REACH_AHEAD)
-    prose = document.syntax.prose([*above, head + _PROBE + tail, *below], block == 0)
+    prose = document.read(block, [*above, head + _PROBE + tail, *below], _PROBE)
 
     before, probe, after = prose.rpartition(_PROBE)
     piece = (before[-200:] + probe).split()[-1] + (_PROBE + after).split()[0][1:] if probe else ""
@@ -67,7 +67,7 @@ def prose_above(document: Document, block: int, characters: int) -> str:
     for earlier in range(block - 1, max(block - 100, -1), -1):
         if characters <= 0:
             break
-        if prose := document.prose(earlier)[-characters:]:
+        if prose := next(document.prose(earlier))[-characters:]:
             paragraphs.append(prose + "\n")
             characters -= len(prose)
     return "".join(reversed(paragraphs))

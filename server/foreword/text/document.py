@@ -1,16 +1,25 @@
-"""An open document: lines grouped into blocks, so that work follows the size of an edit."""
+"""A document: lines grouped into blocks, so that work follows the size of an edit."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
+from foreword.text.labels import may_hold_label
 from foreword.text.markdown import FRONT_MATTER_FENCES, LONGEST_FRONT_MATTER
-from foreword.text.syntax import Syntax
+from foreword.text.paragraphs import BlockStart
+from foreword.text.secrets import UNTAINTED, Taint, redact
+from foreword.text.syntax import Syntax, clipped
+from foreword.text.tokens import OPAQUE_SIGN
 
-# Of a longer block, only this many characters are read as prose.
-LONGEST_BLOCK = 200_000
+# In characters. A longer document is followed, but not read: War and Peace has 3 million.
+LONGEST_DOCUMENT = 20_000_000
+# A table, quote or the like is cut into blocks of about this size.
+_BLOCK_SIZE = 4000
+# A block that is longer than this even so, being one line, is read in parts.
+PART_SIZE = 20_000
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -32,7 +41,7 @@ class BlockChange(NamedTuple):
 
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. Only LF, CRLF and CR end one, and the last has no end."""
-    lines = _LINE.findall(_LONE_SURROGATE.sub("\ufffd", text))
+    lines = _LINE.findall(text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text))
     return lines if lines and not lines[-1].endswith(("\r", "\n")) else [*lines, ""]
 
 
@@ -40,8 +49,12 @@ class Document:
     def __init__(self, text: str, syntax: Syntax) -> None:
         self.syntax = syntax
         self.lines = split_lines(text)
-        # Each block's first line, then the number of lines.
-        self._bounds = np.array([*syntax.block_starts(self.lines, True), len(self.lines)])
+        self.size = len(text)
+        self._group()
+
+    @property
+    def is_too_long(self) -> bool:
+        return self.size > LONGEST_DOCUMENT
 
     @property
     def end(self) -> Position:
@@ -57,8 +70,26 @@ class Document:
     def lines_of(self, block: int) -> range:
         return range(self._bounds[block], self._bounds[block + 1])
 
-    def prose(self, block: int) -> str:
-        return self.syntax.prose(self.take(self.lines_of(block), LONGEST_BLOCK), block == 0)
+    def size_of(self, block: int) -> int:
+        return sum(map(len, self._text_of(block)))
+
+    def read(self, block: int, lines: list[str], cursor: str | None = None) -> str:
+        """The prose, less secrets, that `lines` would give if they were the block."""
+        return self._redact(block, lines, cursor)[0]
+
+    def prose(self, block: int) -> Iterator[str]:
+        """A block's prose, less secrets. It comes in parts, of which most blocks have one."""
+        if self.is_too_long:
+            return
+        lines = self._text_of(block)
+        if self.size_of(block) <= PART_SIZE:
+            yield self.read(block, lines)
+            return
+        for part in _parts_of("".join(lines)):
+            prose = self.read(block, split_lines(part))
+            yield prose
+            if not prose.strip(f"{OPAQUE_SIGN} \n"):
+                return  # it is code, which the next part would not show
 
     def take(self, rows: range, characters: int) -> list[str]:
         """The lines in `rows`, in that order, until they hold so many characters."""
@@ -74,24 +105,76 @@ class Document:
         return taken
 
     def edit(self, start: Position, end: Position, text: str) -> BlockChange:
+        was_too_long, old_count = self.is_too_long, self.block_count
+        old_line = self.lines[start.line]
+        first, last, new = self._replace_lines(start, end, text)
+        if was_too_long or self.is_too_long:
+            self._group()
+            return BlockChange(0, old_count, self.block_count)
+        if first == last and len(new) == 1 and self._same_structure(old_line, new[0]):
+            change = BlockChange(self.block_at(first), 1, 1)
+        else:
+            change = self._regroup(first, last, len(new) - (last + 1 - first))
+        return self._spread_taint(change)
+
+    def _text_of(self, block: int) -> list[str]:
+        return self.lines[self._bounds[block] : self._bounds[block + 1]]
+
+    def _replace_lines(
+        self, start: Position, end: Position, text: str
+    ) -> tuple[int, int, list[str]]:
+        """The first and last line that were replaced, and what took their place."""
         first, last = start.line, end.line
-        joined = self.lines[first][: start.column] + text + self.lines[last][end.column :]
-        if first and joined.startswith("\n") and self.lines[first - 1].endswith("\r"):
-            first -= 1
-            joined = self.lines[first] + joined
-        within_line = first == last and text.isprintable() and len(joined) > 2
-        new = [joined] if within_line else split_lines(joined)
-        if not within_line and last < len(self.lines) - 1:
+        head, tail = self.lines[first][: start.column], self.lines[last][end.column :]
+        if first and not head and self.lines[first - 1].endswith("\r"):
+            first -= 1  # a line feed may now join that carriage return
+            head = self.lines[first]
+        # Only the text and the character on either side can end lines; the rest may be huge.
+        new = split_lines(head[-1:] + text + tail[:1])
+        new[0] = head[:-1] + new[0]
+        if tail[1:] == "\n" and tail[0] == "\r":
+            new[-2] += "\n"
+        else:
+            new[-1] += tail[1:]
+        if not new[-1] and last < len(self.lines) - 1:
             new.pop()
-        old_line = self.lines[first]
+        self.size += sum(map(len, new)) - sum(map(len, self.lines[first : last + 1]))
         self.lines[first : last + 1] = new
-        if within_line and self._same_structure(old_line, joined):
-            return BlockChange(self.block_at(first), 1, 1)
-        return self._regroup(first, last, len(new) - (last + 1 - first))
+        return first, last, new
 
     def _same_structure(self, old_line: str, new_line: str) -> bool:
         old, new = (_RUNNING_TEXT.sub("a", self.syntax.outline(x)) for x in (old_line, new_line))
         return old == new and "<" not in new and "]:" not in new
+
+    def _group(self) -> None:
+        top = BlockStart(0)
+        starts = [top] if self.is_too_long else self._choose_starts(top, len(self.lines), set())
+        # Each block's first line, then the number of lines.
+        self._bounds = np.array([*(start.line for start in starts), len(self.lines)])
+        self._states = [(start.lead_in, start.is_inner) for start in starts]
+        # The taint on each block, then on the end.
+        self._taints = [UNTAINTED] * len(self._bounds)
+        if not self.is_too_long:
+            self._spread_taint(BlockChange(0, len(starts), len(starts)))
+
+    def _choose_starts(self, first: BlockStart, stop: int, old_cuts: set[int]) -> list[BlockStart]:
+        """The blocks from `first` up to a line. Old cuts are kept, so that few blocks change."""
+        window = self.lines[first.line : stop]
+        offsets = np.cumsum([0, *map(len, window)]).tolist()
+        chosen = [first]
+        block_offset = 0
+        whole_offset = -_BLOCK_SIZE if first.is_inner else 0  # where the table or quote began
+        for row, lead_in, is_inner in self.syntax.block_starts(
+            window, first.lead_in, first.line == 0
+        ):
+            line, offset = first.line + row, offsets[row]
+            is_kept = line in old_cuts and offset - whole_offset >= _BLOCK_SIZE // 2
+            if not is_inner or is_kept or offset - block_offset >= _BLOCK_SIZE:
+                chosen.append(BlockStart(line, lead_in, is_inner))
+                block_offset = offset
+            if not is_inner:
+                whole_offset = offset
+        return chosen
 
     def _regroup(self, first_line: int, last_line: int, growth: int) -> BlockChange:
         """Parse from a little before an edit until old and new blocks fall into step again."""
@@ -102,16 +185,60 @@ class Document:
         has_fence = self.syntax.outline(self.lines[0]).rstrip() in FRONT_MATTER_FENCES
         if first_line < LONGEST_FRONT_MATTER and (has_fence or first == 0):
             low, high = 0, max(high, int(old[high:].searchsorted(LONGEST_FRONT_MATTER)) + high)
+
+        def old_start(block: int) -> BlockStart:
+            return BlockStart(int(old[block]), *self._states[block])
+
         while True:
             high = min(high, self.block_count)
-            window = self.lines[old[low] : old[min(high + 2, self.block_count)]]
-            starts = old[low] + np.array(self.syntax.block_starts(window, low == 0))
-            if high == self.block_count or old[high] in starts:
+            stop = min(high + 2, self.block_count)
+            old_cuts = {*old[low : first + 1].tolist(), *old[last + 1 : stop].tolist()}
+            starts = self._choose_starts(old_start(low), old[stop], old_cuts)
+            if high == self.block_count or old_start(high) in starts:
                 break
             high += 4 * (high - low)
-        self._bounds = new = np.concatenate([old[:low], starts[starts < old[high]], old[high:]])
-        added_end = high + len(new) - len(old)
-        if not has_fence and first > 0:
-            while low < min(first, added_end - 1) and old[low + 1] == new[low + 1]:
-                low += 1
-        return BlockChange(low, high - low, added_end - low)
+        starts = [start for start in starts if start.line < old[high]]
+
+        # Blocks before the edit that came out the same are not reported.
+        while not has_fence and low < first and len(starts) > 1 and starts[1] == old_start(low + 1):
+            low, starts = low + 1, starts[1:]
+        self._bounds = np.concatenate([old[:low], [start.line for start in starts], old[high:]])
+        self._states[low:high] = [(start.lead_in, start.is_inner) for start in starts]
+        self._taints[low + 1 : high] = [UNTAINTED] * (len(starts) - 1)
+        return BlockChange(low, high - low, len(starts))
+
+    def _spread_taint(self, change: BlockChange) -> BlockChange:
+        """A label's reach may go past the blocks that changed. Those that it does change too."""
+        changed_end = change.first + change.added
+        block = change.first
+        while block < self.block_count:
+            taint = self._taint_after(block)
+            block += 1
+            if block >= changed_end and taint == self._taints[block]:
+                break
+            self._taints[block] = taint
+        further = block - changed_end
+        return BlockChange(change.first, change.removed + further, change.added + further)
+
+    def _taint_after(self, block: int) -> Taint:
+        lines = list(map(clipped, self._text_of(block)))
+        if self._taints[block] == UNTAINTED and not may_hold_label("".join(lines)):
+            return UNTAINTED
+        return self._redact(block, lines, None)[1]
+
+    def _redact(self, block: int, lines: list[str], cursor: str | None) -> tuple[str, Taint]:
+        lead_in, _ = self._states[block]
+        paragraphs = self.syntax.paragraphs(lines, lead_in, block == 0)
+        return redact(paragraphs, self._taints[block], cursor)
+
+
+def _parts_of(text: str) -> Iterator[str]:
+    """Cut after a sentence, or else after a word."""
+    start = 0
+    while len(text) - start > PART_SIZE:
+        limit = start + PART_SIZE
+        gap = text.rfind(". ", limit - 1000, limit) + 1 or text.rfind(" ", start + 1, limit)
+        stop = gap + 1 if gap > start else limit
+        yield text[start:stop]
+        start = stop
+    yield text[start:]

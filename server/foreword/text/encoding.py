@@ -1,23 +1,54 @@
-"""Which encoding a text file is in."""
+"""From a file's bytes to its text."""
 
-import re
+import chardet
 
-import charset_normalizer
+from foreword.errors import UnreadableError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-_CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
+# Those that people's writing is saved in. Each further one is another way to guess wrong.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("iso8859-2", "iso8859-5", "koi8-r", "koi8-u", "cp866", "mac-roman"),
+    *("gb18030", "cp932", "cp949"),
+)
+# Right answers for a line or two score barely more than this, and guesses between code pages less.
+_LEAST_CONFIDENCE = 0.026
+# In UTF-16, every space and line end brings a NUL. Fewer than this are strays.
+_STRAY_NUL_SHARE = 0.04
 
 
-def encoding_of(data: bytes) -> str | None:
-    """None if it is not UTF-8, UTF-16 or Windows-1252."""
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
+def decode(data: bytes) -> str:
+    return data.decode(encoding_of(data), "replace").removeprefix("\ufeff")
+
+
+def encoding_of(data: bytes) -> str:
+    """Raises UnreadableError unless the answer can be trusted."""
+    if data.count(0) <= 2 + _STRAY_NUL_SHARE * len(data):
+        data = data.translate(None, b"\0\x1a")
+    guess = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=_ENCODINGS,
+        no_match_encoding=None,
+        compat_names=False,
     )
-    # The library may rank Windows-1252 higher, but bytes are never valid UTF-8 by chance.
-    ranked = sorted(matches, key=lambda match: "utf_8" not in match.could_be_from_charset)
-    return ranked[0].encoding if ranked else None
+    if not (encoding := guess["encoding"]):
+        raise UnreadableError("is not text, or has an unknown encoding. Save it as UTF-8 text.")
+    check_for_damage(data, encoding)
+    if guess["confidence"] < _LEAST_CONFIDENCE:
+        raise UnreadableError("has an encoding that cannot be told for sure. Save it as UTF-8.")
+    return encoding
 
 
-def is_binary(text: str) -> bool:
-    opening = text[:20_000]
-    return len(_CONTROL.findall(opening)) > len(opening) / 50
+def check_for_damage(data: bytes, encoding: str) -> None:
+    """One stray byte makes UTF-8 pass for a code page, which would garble every accent in it."""
+    if encoding.startswith(("utf", "ascii")):
+        return
+    as_utf_8 = data.decode("utf-8", "replace")
+    strays = as_utf_8.count("\ufffd")
+    sound = len(as_utf_8) - len(as_utf_8.encode("ascii", "ignore")) - strays
+    if sound >= max(strays, 1):
+        raise UnreadableError(
+            "is UTF-8 with bytes of another encoding in it. Remove what your editor shows as "
+            "\ufffd, and save it as UTF-8."
+        )

@@ -1,12 +1,14 @@
-"""Markdown's blocks and prose. The only module that knows pyromark."""
+"""Markdown's blocks and paragraphs. The only module that knows pyromark."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import pyromark
 import regex
 
-from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN
+from foreword.text.paragraphs import BlockStart, Kind, Paragraph
+from foreword.text.tokens import OPAQUE_SIGN
 
 FRONT_MATTER_FENCES = ("---", "+++")
 LONGEST_FRONT_MATTER = 200  # lines
@@ -21,6 +23,8 @@ _PARSER: Any = pyromark.Markdown(
 )
 _INLINE_TAGS = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"})
 _INLINE_NON_PROSE = frozenset({"Code", "InlineMath", "DisplayMath"})
+_BREAKS = ("SoftBreak", "HardBreak")
+_ROW_KINDS = {"TableHead": Kind.HEADER_ROW, "TableRow": Kind.ROW}
 _CODE_ELEMENT = regex.compile(r"<(/?)(?:code|kbd|samp|tt|pre|script|style)\b", regex.IGNORECASE)
 # A block is parsed without the document's definitions, so references stay in its text.
 _REFERENCE = regex.compile(r"(?<=\])\[[^\[\]\n]{0,200}\]|\[\^[^\[\]\s]{1,50}\]:?")
@@ -29,6 +33,9 @@ _UNCLOSED = regex.compile(
     r"`[^\n]*|\$\$[^\n]*|(?<!\w)\$[\p{L}\\({][^\t\n]*|<!--[^\n]*|</?\p{L}[^\t\n>]*"
     r"|\][(\[][^\t\n)]*|\{[{%][^\n}]*"
 )
+_MAY_BE_MARKUP = re.compile(r"[`$<\]{]")
+_CONTAINER_MARKER = re.compile(rb"[ \t>]*(?:[-+*]|\d+[.)]|\[\^[^\]\n]*\]:)(?:[ \t]{1,4}(?=\S))?")
+_EMPTY_CONTENT = "<!---->"
 
 
 def front_matter_length(lines: Sequence[str]) -> int:
@@ -41,42 +48,86 @@ def front_matter_length(lines: Sequence[str]) -> int:
     return [*head, ""].index("") + 1
 
 
-def block_starts(lines: Sequence[str]) -> list[int]:
-    """The lines at which parsing could begin afresh: top-level blocks and list items."""
+def block_starts(lines: Sequence[str]) -> list[BlockStart]:
+    """Top-level blocks and list items, and the lines inside them at which they could be cut."""
     source = "\n".join(lines).encode()
-    starts = [0]
-    depth = line = offset = 0
+    starts = [BlockStart(0)]
+    open_tags: list[str] = []
+    lead_ins: list[tuple[str, ...]] = [()]  # outside all tags, then within each open one
+    line = offset = 0
+
+    def add(start: BlockStart) -> None:
+        if start.line > starts[-1].line:
+            starts.append(start)
+
     for event, span in _PARSER.events_with_range(source.decode()):
-        if isinstance(event, str):
+        kind, content = _name_and_content(event)
+        if kind == "End":
+            open_tags.pop()
+            lead_ins.pop()
+        if kind != "Start" and kind not in _BREAKS:
             continue
-        if "Start" in event:
-            if depth == 0 or (depth == 1 and event["Start"] == "Item"):
-                # An item indented by a tab is reported from the line feed before it.
-                start = span["start"] + source.startswith(b"\n", span["start"])
-                line += source.count(b"\n", offset, start)
-                offset = start
-                if line > starts[-1]:
-                    starts.append(line)
-            depth += 1
-        elif "End" in event:
-            depth -= 1
+        # An item indented by a tab is reported from the line feed before it.
+        begin = span["start"] + (kind == "Start" and source.startswith(b"\n", span["start"]))
+        line += source.count(b"\n", offset, begin)
+        offset = begin
+        lead_in = lead_ins[-1]
+        if kind in _BREAKS:
+            if open_tags[-1] not in _INLINE_TAGS:
+                add(BlockStart(line + 1, lead_in, is_inner=True))
+            continue
+
+        tag, details = _name_and_content(content)
+        if tag not in _INLINE_TAGS:
+            is_outermost = not open_tags or (open_tags == ["List"] and tag == "Item")
+            add(BlockStart(line, lead_in, is_inner=not is_outermost))
+        if tag in ("Item", "FootnoteDefinition"):
+            lead_in = (*lead_in, _empty_container(source, begin))
+        elif tag in ("CodeBlock", "HtmlBlock"):
+            inside = lead_in if details == "Indented" else (*lead_in, lines[line])
+            last_line = line + source.count(b"\n", begin, span["end"] - 1)
+            for inner_line in range(line + 1, last_line + 1):
+                add(BlockStart(inner_line, inside, is_inner=True))
+        open_tags.append(tag)
+        lead_ins.append(lead_in)
     return starts
 
 
-def prose_of(source: str) -> str:
-    """The text a reader would read: a line for each paragraph, and a tab where one was wrapped."""
+def _empty_container(source: bytes, begin: int) -> str:
+    """The first line of the list item or footnote at `begin`, without its text."""
+    marker = _CONTAINER_MARKER.match(source, begin)
+    opening = source[source.rfind(b"\n", 0, begin) + 1 : marker.end() if marker else begin].decode()
+    gap = "" if opening.endswith((" ", "\t")) else " "
+    return f"{opening}{gap}{_EMPTY_CONTENT}"
+
+
+def paragraphs_of(source: str) -> list[Paragraph]:
+    """The text that a reader would read."""
+    paragraphs: list[Paragraph] = []
     parts: list[str] = []
     in_code = False
+    list_depth = 0
     for event in _PARSER.events(source):
         kind, content = _name_and_content(event)
         if kind == "Text":
             parts.append(OPAQUE_SIGN if in_code else content)
         elif kind in ("Start", "End"):
-            tag = _name_and_content(content)[0]
-            if tag not in _INLINE_TAGS:
-                in_code = kind == "Start" and tag == "CodeBlock"
-                parts.append(f"\n{HEADING_SIGN} " if (kind, tag) == ("Start", "Heading") else "\n")
-        elif kind in ("SoftBreak", "HardBreak"):
+            tag, details = _name_and_content(content)
+            if tag in _INLINE_TAGS:
+                continue
+            in_code = kind == "Start" and tag == "CodeBlock"
+            if tag == "TableCell":
+                parts.append("\n" if kind == "End" else "")
+            elif (kind, tag) == ("End", "Heading"):
+                paragraphs.append(Paragraph(_text_of(parts), Kind.HEADING, int(details[1])))
+                parts = []
+            elif parts:
+                shape = _ROW_KINDS.get(tag, Kind.TEXT)
+                paragraphs += _with_loose_rows(Paragraph(_text_of(parts), shape, list_depth))
+                parts = []
+            if tag == "Item":
+                list_depth += 1 if kind == "Start" else -1
+        elif kind in _BREAKS:
             parts.append("\t")
         elif kind in _INLINE_NON_PROSE:
             parts.append(OPAQUE_SIGN)
@@ -85,8 +136,30 @@ def prose_of(source: str) -> str:
                 in_code = not element[1]
             elif content.lower().startswith("<br"):
                 parts.append("\t")
-    prose = _UNCLOSED.sub(OPAQUE_SIGN, _REFERENCE.sub("", "".join(parts)))
-    return "\n".join(filter(None, prose.split("\n")))
+    return paragraphs
+
+
+def _text_of(parts: list[str]) -> str:
+    text = "".join(parts).removesuffix("\n")
+    if _MAY_BE_MARKUP.search(text):
+        return _UNCLOSED.sub(OPAQUE_SIGN, _REFERENCE.sub("", text))
+    return text
+
+
+def _with_loose_rows(paragraph: Paragraph) -> list[Paragraph]:
+    """Lines that begin with `|` are rows, even with no header above them in their block."""
+    text = paragraph.text
+    if paragraph.kind is not Kind.TEXT or not (text.startswith("|") or "\t|" in text):
+        return [paragraph]
+    found = []
+    for part in re.split(r"\t(?=\|)", text):
+        if part.startswith("|"):
+            row, _, part = part.partition("\t")
+            cells = [cell.strip() for cell in row.removesuffix("|").split("|")[1:]]
+            found.append(paragraph._replace(text="\n".join(cells), kind=Kind.ROW))
+        if part:
+            found.append(paragraph._replace(text=part))
+    return found
 
 
 def _name_and_content(variant: Any) -> tuple[str, Any]:

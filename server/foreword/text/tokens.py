@@ -16,9 +16,6 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-# Raise this when a change gives other tokens for the same file: it outdates the learning cache.
-VERSION = 1
-
 START, UNKNOWN, NUMBER, OPAQUE, HEADING = "<s>", "<unk>", "<num>", "<other>", "<h>"
 CLOSING_MARKS = (".", ",", ";", ":", "!", "?", "…", ")", "”", "%", "-")
 OPENING_MARKS = ("(", "“", "¿", "¡", "$", "—", "&")

@@ -1,0 +1,1 @@
+"""Which files hold a writer's prose. The learner and the builder both ask here."""

@@ -1,0 +1,59 @@
+"""The setting `exclude`: patterns as in .gitignore, and full paths.
+
+A pattern that could be meant in two ways excludes what either would.
+"""
+
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+
+from foreword.files.ignores import Ignores, rules_for
+
+
+class Exclusions:
+    def __init__(self, root: Path, patterns: Sequence[str] = ()) -> None:
+        self._root = root
+        relative = [form for pattern in patterns for form in _relative_forms(pattern.strip())]
+        self._ignores = Ignores(tuple(rules_for(str(root), relative)))
+        self._full = {form for pattern in patterns for form in _full_forms(pattern.strip(), root)}
+
+    def hide(self, path: str, is_folder: bool) -> bool:
+        """For a path below the root, in a folder that is not hidden."""
+        return self._ignores.hide(path, is_folder) or self._hide_by_full_path(path)
+
+    def cover(self, file: str) -> bool:
+        """For any file, however deep and wherever it lies."""
+        if self._root not in (folders := Path(file).parents):
+            return self._hide_by_full_path(file)
+        inner = (str(folder) for folder in folders if self._root in folder.parents)
+        return self.hide(file, False) or any(self.hide(folder, True) for folder in inner)
+
+    def _hide_by_full_path(self, path: str) -> bool:
+        path = unicodedata.normalize("NFC", path)
+        return any(fnmatch(path, form) or fnmatch(path, f"{form}/*") for form in self._full)
+
+
+def _relative_forms(pattern: str) -> list[str]:
+    negation = "!" if pattern.startswith("!") else ""
+    body = pattern.removeprefix("!")
+    if body.startswith("./"):
+        body = body[1:] if body != "./" else "/*"
+    # `[2024] diary` is far more often a name than a class of characters.
+    return [negation + body, negation + body.replace("[", r"\[")]
+
+
+def _full_forms(pattern: str, root: Path) -> list[str]:
+    """Full paths, and relative ones that lead somewhere else through a link or `..`."""
+    if not pattern or pattern.startswith("!"):
+        return []
+    path = root / os.path.expanduser(re.sub(r"(/\**)+$", "", pattern))  # noqa: PTH111
+    paths = {os.path.realpath(path)}
+    if pattern.startswith(("/", "~")) and pattern.strip("/*"):
+        paths.add(str(path))
+    else:
+        paths.discard(str(path))
+    normal = [unicodedata.normalize("NFC", path) for path in paths]
+    return [*normal, *(path.replace("[", "[[]") for path in normal)]

@@ -1,0 +1,86 @@
+"""Telling writing from logs, keys and lists of passwords, by a file's name and its opening."""
+
+import re
+from pathlib import PurePath
+
+import regex
+
+from foreword.text.labels import STRONG, WEAK, Strength, may_hold_label, strength_as_label
+from foreword.text.running import is_running
+from foreword.text.syntax import MARKDOWN_SUFFIXES
+
+PROSE_SUFFIXES = MARKDOWN_SUFFIXES | {".txt", ".text"}
+OPENING = 4000  # characters by which a file is judged
+
+_MACHINE_NAMES = re.compile(
+    r"(?:.*[-_.])?(?:requirements|constraints)(?:[-_.].*)?\.txt|(?:cmakelists|robots)\.txt"
+    r"|.*\.(?:log(?:\.\w+)?|pem|key|pub|crt|asc|env|lock|csv|tsv|ini|cfg|conf)"
+    r"|\.env.*|\.\w*rc|\.pgpass|id_(?:rsa|dsa|ecdsa|ed25519).*",
+    re.IGNORECASE,
+)
+_STRONG_LABEL = regex.compile(STRONG)
+_ONLY_A_LABEL = regex.compile(rf"(?i:my )?(?:{STRONG}|{WEAK})(?: \d+)?")
+# Weak labels name all sorts of writing (`login.md`, `tokens.md`), but for this one.
+_SECRETS = re.compile(r"\bsecrets\b|^secret$", re.IGNORECASE)
+
+_ENCRYPTED = re.compile(
+    r"\s*(?:-----BEGIN (?:PGP MESSAGE|AGE ENCRYPTED)|\$ANSIBLE_VAULT;|VimCrypt~|U2FsdGVkX1"
+    r"|age-encryption\.org/)"
+)
+_KEY_BLOCK = re.compile(r"^-----BEGIN [A-Z ]*(?:KEY|CERTIFICATE)|^PuTTY-User-Key", re.MULTILINE)
+_TIME = re.compile(r".{0,30}?\b\d\d:\d\d:\d\d\S*")
+_LEVEL = r"(?:DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL|TRACE)\b"
+# A level, a process (`sshd[12]:`, `kernel:`), a tag (`[main]`) or a field (`user=sam`).
+_LOG_SIGN = re.compile(rf"{_LEVEL}|\w\[\d+\]|^\W*(?:\S+ )?[a-z][\w./-]*: |^\W*\[[\w:./ -]+\]|\w=\S")
+_MACHINE_LINE = re.compile(rf"\W?{_LEVEL}|[\w.\[\] -]{{1,50}}[=><~]=?\S+$")
+
+
+def objection_to_name(name: str) -> str | None:
+    """Why a file of this name is not learned from, if it is not."""
+    if _MACHINE_NAMES.fullmatch(name):
+        return "not writing"
+    words = _words_in(PurePath(name).stem)
+    if may_hold_label(words) and (_STRONG_LABEL.search(words) or _labels_secrets(words)):
+        return "named as holding secrets"
+    return None
+
+
+def is_folder_of_secrets(name: str) -> bool:
+    """`Passwords` is, and `password-manager` is not."""
+    return _labels_secrets(_words_in(name))
+
+
+def lies_among_secrets(folder: PurePath) -> bool:
+    """For a folder that the writer chose, only a name that says nothing else counts."""
+    names = (part for part in folder.parts if _ONLY_A_LABEL.fullmatch(_words_in(part)))
+    return any(map(is_folder_of_secrets, names))
+
+
+def objection_to_text(opening: str, is_markdown: bool) -> str | None:
+    """Why a file that begins so is not learned from, if it is not."""
+    opening = opening.replace("\0", "").removeprefix("\ufeff")
+    if _ENCRYPTED.match(opening):
+        return "encrypted"
+    if is_markdown:
+        return None  # whatever else it holds is in code blocks
+    lines = [line for line in opening.splitlines() if line.strip()]
+    if _KEY_BLOCK.search(opening) or sum(map(_is_a_machines, lines)) > len(lines) / 2:
+        return "not writing"
+    return None
+
+
+def _is_a_machines(line: str) -> bool:
+    if time := _TIME.match(line):  # journals and transcripts have times too
+        entry = line[time.end() :]
+        is_words = is_running(entry) or not re.search(r"[\d/_]", entry)
+        return bool(_LOG_SIGN.search(entry)) or not is_words
+    return bool(_MACHINE_LINE.match(line))
+
+
+def _labels_secrets(words: str) -> bool:
+    strength = strength_as_label(words)
+    return strength is Strength.STRONG or bool(strength and _SECRETS.search(words))
+
+
+def _words_in(name: str) -> str:
+    return re.sub(r"[\W_]+", " ", name).strip()

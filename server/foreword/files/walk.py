@@ -1,0 +1,88 @@
+"""Going through a folder, and saying of each thing in it why it is left out, if it is."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from foreword.errors import UnreadableError
+from foreword.files.exclusions import Exclusions
+from foreword.files.ignores import Ignores
+from foreword.files.kinds import is_folder_of_secrets, lies_among_secrets, objection_to_name
+
+_DEPENDENCY_FOLDERS = frozenset(
+    {"node_modules", "bower_components", "site-packages", "dist-packages", "venv", "vendor"}
+    | {"third_party", "__pycache__", "Pods"}
+)
+
+
+class Visit(NamedTuple):
+    path: str
+    is_folder: bool
+    objection: str | None = None  # the rule by which it is left out
+    fault: str | None = None  # what kept a folder from being read; it goes on from the name
+
+    @property
+    def is_wanted_file(self) -> bool:
+        return not (self.is_folder or self.objection)
+
+
+@dataclass(frozen=True)
+class Walk:
+    root: Path  # resolved
+    exclusions: Exclusions
+    # From a file's name to that under which it is judged, or None if its kind is not supported.
+    plain_name: Callable[[str], str | None]
+    enters_folders: bool = True
+    follows_links_to_files: bool = False
+
+    def __iter__(self) -> Iterator[Visit]:
+        if lies_among_secrets(self.root):
+            yield Visit(str(self.root), True, "named as holding secrets")
+            return
+        folders: list[tuple[str, Ignores | None]] = [(str(self.root), None)]
+        while folders:
+            folder, outer = folders.pop()
+            try:
+                with os.scandir(folder) as entries:
+                    ignores = (outer or Ignores.above(self.root)).within(folder)
+                    for entry in entries:
+                        visit = self._visit(entry, ignores)
+                        if visit.is_folder and not visit.objection:
+                            folders.append((entry.path, ignores))
+                        yield visit
+            except OSError as error:
+                yield Visit(folder, True, fault=f"cannot be read: {error.strerror}.")
+            except UnreadableError as error:
+                yield Visit(folder, True, fault=str(error))
+
+    def _visit(self, entry: os.DirEntry[str], ignores: Ignores) -> Visit:
+        is_folder = entry.is_dir(follow_symlinks=False)
+        objection: str | None
+        if entry.name.startswith("."):
+            objection = "hidden"
+        elif is_folder:
+            objection = self._objection_to_folder(entry)
+        else:
+            objection = self._objection_to_file(entry)
+        if not objection and self.exclusions.hide(entry.path, is_folder):
+            objection = "excluded"
+        if not objection and ignores.hide(entry.path, is_folder):
+            objection = "ignored by git"
+        return Visit(entry.path, is_folder, objection)
+
+    def _objection_to_folder(self, entry: os.DirEntry[str]) -> str | None:
+        if not self.enters_folders:
+            return "too deep"
+        # Unlike `Path.exists`, this does not raise in a folder that may not be entered.
+        if entry.name in _DEPENDENCY_FOLDERS or os.path.lexists(Path(entry, "pyvenv.cfg")):
+            return "dependencies or a virtual environment"
+        return "named as holding secrets" if is_folder_of_secrets(entry.name) else None
+
+    def _objection_to_file(self, entry: os.DirEntry[str]) -> str | None:
+        is_linked = self.follows_links_to_files and os.path.isfile(entry)  # noqa: PTH113
+        if not (is_linked or entry.is_file(follow_symlinks=False)):
+            return "a link or a special file"
+        name = self.plain_name(entry.name)
+        return objection_to_name(name) if name else "not plain text or Markdown"

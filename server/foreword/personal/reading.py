@@ -1,0 +1,81 @@
+"""From prose to what it may teach. Open documents and files on disk both come through here."""
+
+from collections.abc import Container, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from foreword.files.kinds import OPENING, objection_to_name, objection_to_text
+from foreword.personal.words import Words
+from foreword.text.document import Document
+from foreword.text.running import fragments_of
+from foreword.text.seed_phrases import SeedRoles, seed_phrases
+from foreword.text.strangers import hide_strangers
+from foreword.text.syntax import Syntax
+from foreword.text.tokens import is_word, tokenise
+from foreword.vocabulary import NO_IDS, OPAQUE_ID, UNKNOWN_ID, Ids, Vocabulary, joined
+
+
+class Reading(NamedTuple):
+    ids: Ids
+    # Each use of a word that the dictionary lacks, outside any running sentence.
+    loose: Ids
+
+    @classmethod
+    def of_parts(cls, parts: Iterable["Reading"]) -> "Reading":
+        parts = list(parts)
+        return cls(joined(part.ids for part in parts), joined(part.loose for part in parts))
+
+
+class Lesson(NamedTuple):
+    """A whole document, as other documents may know it."""
+
+    ids: Ids
+    # Its words that could be passwords: unknown to the dictionary, and never in a sentence.
+    lone: Ids
+
+
+class Reader:
+    def __init__(self, dictionary: Vocabulary) -> None:
+        """The model's vocabulary says which words are known, and how they are capitalised."""
+        self.words = Words()
+        self._dictionary = dictionary
+
+    def read(self, prose: str) -> Reading:
+        """Reading paragraphs one by one gives the same as reading them together."""
+        if not prose:
+            return Reading(NO_IDS, NO_IDS)
+        is_known = self._dictionary.in_model
+        prose = hide_strangers(prose, is_known)
+        tokens = self._dictionary.in_usual_spelling(tokenise(prose))
+        in_fragments = tokenise(" ".join(fragments_of(prose)))
+        loose = [token for token in in_fragments if is_word(token) and not is_known(token)]
+        return Reading(self.words.ids_of(tokens), self.words.ids_of(loose))
+
+    def lesson(self, reading: Reading) -> Lesson:
+        """`reading` is of a whole document, since any part of it can vouch for a word."""
+        ids = without_seed_phrases(reading.ids, self.words.seed_roles)
+        words, loose_uses = np.unique(reading.loose, return_counts=True)
+        all_uses = np.bincount(ids, minlength=len(self.words))[words]
+        return Lesson(ids, words[(all_uses > 0) & (all_uses <= loose_uses)])
+
+    def shared(self, lesson: Lesson, recurring: Container[str]) -> Ids:
+        """Its tokens without the lone words, except those that stand in two files."""
+        tokens = self.words.tokens
+        withheld = [word for word in lesson.lone.tolist() if tokens[word] not in recurring]
+        return np.where(np.isin(lesson.ids, withheld), np.int32(UNKNOWN_ID), lesson.ids)
+
+
+def without_seed_phrases(ids: Ids, roles: SeedRoles) -> Ids:
+    if phrases := list(seed_phrases(ids, roles)):
+        ids = ids.copy()
+        ids[np.concatenate(phrases)] = OPAQUE_ID
+    return ids
+
+
+def is_writing(document: Document, name: str) -> bool:
+    """Logs, keys and files of passwords are not, and teach nothing even to themselves."""
+    if document.is_too_long or objection_to_name(name):
+        return False
+    opening = "".join(document.take(range(len(document.lines)), OPENING)) or document.lines[0]
+    return not objection_to_text(opening[:OPENING], document.syntax is Syntax.MARKDOWN)

@@ -1,0 +1,165 @@
+"""The tokens of the writer's files, from the cache or else from the files themselves.
+
+A lone word (see `Lesson`) may be a password, so the cache gets only a short digest of it. When
+two files have the same digest, they are read again to see whether they have the same word.
+"""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from foreword.errors import UnreadableError
+from foreword.personal.cache import Cache, Entry, Stamp
+from foreword.personal.index import LONGEST_TEXT
+from foreword.personal.reading import Reader, Reading, is_writing
+from foreword.text.document import Document
+from foreword.text.encoding import decode
+from foreword.text.syntax import Syntax
+from foreword.text.tokens import MARKS, UNKNOWN, is_word
+from foreword.vocabulary import FIRST_WORD, NO_IDS, Ids, Vocabulary
+
+_BATCH = 100  # files to a cache transaction
+_DIGEST_SIGN = "#"  # no token begins with it
+
+
+class Text(NamedTuple):
+    """All the files, end to end."""
+
+    words: list[str]
+    ids: Ids  # into `words`
+    spans: dict[str, tuple[int, int]]  # where each file lies, if it is writing
+    recurring: frozenset[str]  # lone words that stand in two files
+
+
+class _File(NamedTuple):
+    ids: Ids | None  # None if it is not writing. Lone words have the id of their digest
+    digests: list[str]
+
+
+class Shelf:
+    def __init__(self, dictionary: Vocabulary, cache: Cache) -> None:
+        self._reader = Reader(dictionary)
+        self._cache = cache
+        self._files: dict[Stamp, _File] = {}
+        self._lone_words: dict[Stamp, list[str]] = {}  # of the files that were read, not cached
+        self.faults: dict[str, str] = {}  # by path, why a file could not be read
+
+    def update(self, stamps: list[Stamp], report: Callable[[int], None]) -> bool:
+        """Hold just these files. True if that changes anything. `report` gets a percentage."""
+        before = set(self._files)
+        for stamp in before.difference(stamps):
+            del self._files[stamp]
+            self._lone_words.pop(stamp, None)
+        new = [stamp for stamp in stamps if stamp not in before]
+        for start in range(0, len(new), _BATCH):
+            if len(new) > _BATCH:
+                report(100 * start // len(new))
+            self._load(new[start : start + _BATCH])
+        return before != self._files.keys()
+
+    def text(self) -> Text:
+        recurring = self._recurring_words()
+        # Pages that are never filled cost nothing, and one block is given back whole when freed.
+        ids = np.empty(LONGEST_TEXT, np.int32)
+        spans = {}
+        end = 0
+        words, renumbering = self._final_words(recurring)
+        for stamp, file in sorted(self._files.items()):
+            if file.ids is not None:
+                start, end = end, min(end + len(file.ids), LONGEST_TEXT)
+                ids[start:end] = renumbering.take(file.ids[: end - start])
+                spans[stamp.path] = (start, end)
+        return Text(words, ids[:end], spans, recurring)
+
+    def _load(self, stamps: list[Stamp]) -> None:
+        fresh = {}
+        for stamp in stamps:
+            entry = self._cache.get(stamp)
+            if entry is None and (entry := self._read(stamp)):
+                fresh[stamp] = entry
+            if entry:
+                digests = [word for word in entry.words if word[0] == _DIGEST_SIGN]
+                ids = self._reader.words.ids_of(entry.words).take(entry.ids)
+                self._files[stamp] = _File(ids, digests)
+        self._cache.put(fresh)
+
+    def _read(self, stamp: Stamp) -> Entry | None:
+        """None for what is not writing or cannot be read, neither of which is cached."""
+        path = Path(stamp.path)
+        try:
+            text = decode(path.read_bytes())
+        except OSError as error:  # it is tried again at the next update
+            if not isinstance(error, FileNotFoundError):
+                self.faults[stamp.path] = f"cannot be read: {error.strerror}."
+            return None
+        except UnreadableError as error:
+            self.faults[stamp.path] = str(error)
+        else:
+            document = Document(text, Syntax.of_file(path))
+            if is_writing(document, path.name):
+                entry = self._entry_for(stamp, document)
+                # Text without one word may be encrypted, and its buffer the plain text.
+                if not set(entry.words).issubset(MARKS) or not text.strip():
+                    return entry
+        self._files[stamp] = _File(None, [])
+        return None
+
+    def _entry_for(self, stamp: Stamp, document: Document) -> Entry:
+        reader = self._reader
+        lesson = reader.lesson(Reading.of_parts(map(reader.read, _long_stretches(document))))
+        lone = {word: reader.words.tokens[word] for word in lesson.lone.tolist()}
+        self._lone_words[stamp] = list(lone.values())
+        used, ids = np.unique(lesson.ids, return_inverse=True)
+        words = [_digest(lone[i]) if i in lone else reader.words.tokens[i] for i in used.tolist()]
+        return Entry(words, ids.astype(np.int32))
+
+    def _recurring_words(self) -> frozenset[str]:
+        holders = Counter(digest for file in self._files.values() for digest in file.digests)
+        seen = Counter(word for words in self._lone_words.values() for word in words)
+        settled = {_digest(word) for word, files in seen.items() if files > 1}
+        for stamp, file in sorted(self._files.items()):
+            is_needed = any(holders[d] > 1 and d not in settled for d in file.digests)
+            if is_needed and stamp not in self._lone_words and self._read(stamp):
+                words = self._lone_words[stamp]
+                seen.update(words)
+                settled.update(_digest(word) for word in words if seen[word] > 1)
+        return frozenset(word for word, files in seen.items() if files > 1)
+
+    def _final_words(self, recurring: frozenset[str]) -> tuple[list[str], Ids]:
+        """The words now in use, in order and with no digests; and the way to their ids."""
+        tokens = self._reader.words.tokens
+        is_used = np.zeros(len(tokens), bool)
+        for file in self._files.values():
+            is_used[NO_IDS if file.ids is None else file.ids] = True
+        revealed = {_digest(word): word for word in recurring}
+        spellings = {
+            index: revealed.get(token, UNKNOWN) if token[0] == _DIGEST_SIGN else token
+            for index, token in enumerate(tokens)
+            if index < FIRST_WORD or is_used[index]
+        }
+        words = [*tokens[:FIRST_WORD], *sorted(filter(is_word, set(spellings.values())))]
+        places = {word: place for place, word in enumerate(words)}
+        renumbering = np.zeros(len(tokens), np.int32)
+        renumbering[list(spellings)] = [places[word] for word in spellings.values()]
+        return words, renumbering
+
+
+def _long_stretches(document: Document) -> Iterator[str]:
+    """Its prose. Each reading has a fixed cost, which short blocks can share."""
+    parts: list[str] = []
+    for block in range(document.block_count):
+        for prose in filter(None, document.prose(block)):
+            parts.append(prose)
+            if len(parts) == 50:
+                yield "\n".join(parts)
+                parts = []
+    yield "\n".join(parts)
+
+
+def _digest(word: str) -> str:
+    """Short enough that countless strings share each one."""
+    return _DIGEST_SIGN + hashlib.blake2s(word.encode(), digest_size=3).hexdigest()

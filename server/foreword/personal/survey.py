@@ -1,0 +1,83 @@
+"""Finding the files that are in scope now, within the limits on how much is learned."""
+
+import os
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from foreword.files.exclusions import Exclusions
+from foreword.files.kinds import PROSE_SUFFIXES
+from foreword.files.walk import Visit, Walk
+from foreword.personal.cache import Stamp
+from foreword.personal.scope import Scope
+
+LARGEST_FILE = 10 * 10**6  # bytes
+MOST_TEXT = 64 * 10**6
+MOST_ENTRIES = 200_000  # files and folders looked at
+_REMEDY = "Narrow it with `exclude`, or name the folders of your writing in `learnFrom`."
+
+
+class Survey:
+    def __init__(self, scope: Scope, warn: Callable[[str], None]) -> None:
+        self.faults: dict[str, str] = {}  # by path, why a file or folder could not be read
+        self._warn = warn
+        self._walks = [
+            Walk(root, Exclusions(root, scope.exclude), _plain_name, not _is_home(root))
+            for root in scope.roots
+        ]
+        for walk in self._walks:
+            if not walk.enters_folders:
+                warn(
+                    f"{walk.root} holds your home folder, so its subfolders are not read. "
+                    "Name the folders of your writing in `learnFrom`."
+                )
+        self.stamps = sorted(self._stamps_within_limits())
+        self._paths = {stamp.path for stamp in self.stamps}
+
+    def rules_out(self, path: str) -> bool:
+        """Whether a file that some project once cached is one that this project must not."""
+        if path in self._paths:
+            return False
+        file = Path(path)
+        for walk in self._walks:
+            folders = file.parents if walk.enters_folders else [file.parent]
+            if walk.root in folders or walk.exclusions.cover(path):
+                return True
+        return False
+
+    def _stamps_within_limits(self) -> Iterator[Stamp]:
+        total = 0
+        for path in dict.fromkeys(self._files()):  # roots may overlap
+            try:
+                stamp = Stamp.of(path, os.lstat(path))
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                self.faults[path] = f"cannot be read: {error.strerror}."
+                continue
+            if stamp.size > LARGEST_FILE:
+                self._warn(f"Files over {LARGEST_FILE // 10**6} MB are not learned from.")
+            elif (total := total + stamp.size) > MOST_TEXT:
+                self._warn(f"Learning stopped at {MOST_TEXT // 10**6} MB of text. {_REMEDY}")
+                return
+            else:
+                yield stamp
+
+    def _files(self) -> Iterator[str]:
+        visits: Iterator[Visit] = chain.from_iterable(self._walks)
+        for visit in islice(visits, MOST_ENTRIES):
+            if visit.fault:
+                self.faults[visit.path] = visit.fault
+            elif visit.is_wanted_file:
+                yield visit.path
+        if next(visits, None):
+            self._warn(f"Learning stopped after looking at {MOST_ENTRIES:,} files. {_REMEDY}")
+
+
+def _plain_name(name: str) -> str | None:
+    return name if name[name.rfind(".") :].lower() in PROSE_SUFFIXES else None
+
+
+def _is_home(folder: Path) -> bool:
+    """The home folder or one above it. Only the files that lie directly in it are read."""
+    return Path.home().resolve().is_relative_to(folder)

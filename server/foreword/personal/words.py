@@ -1,0 +1,56 @@
+"""Ids for the tokens of the writer's text, which owe nothing to any model's ids."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from foreword.text.seed_phrases import seed_roles
+from foreword.text.tokens import HEADING, MARKS
+from foreword.vocabulary import MOST_TOKENS, NO_IDS, START_ID, UNKNOWN_ID, Ids, Vocabulary
+
+
+class Words:
+    """The marks have the ids that they have everywhere. Words follow as they are met."""
+
+    def __init__(self) -> None:
+        self.tokens = list(MARKS)
+        self._ids = {token: index for index, token in enumerate(MARKS)} | {HEADING: START_ID}
+        self._seed_roles = seed_roles(MARKS)
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def ids_of(self, tokens: Sequence[str]) -> Ids:
+        ids = list(map(self._ids.get, tokens))
+        if None in ids:
+            for place, token in enumerate(tokens):
+                if ids[place] is None:
+                    ids[place] = self._add(token)
+        return np.array(ids, np.int32)
+
+    @property
+    def seed_roles(self) -> np.ndarray:
+        if new := self.tokens[len(self._seed_roles) :]:
+            self._seed_roles = np.append(self._seed_roles, seed_roles(new))
+        return self._seed_roles
+
+    def _add(self, token: str) -> int:
+        if token not in self._ids and len(self.tokens) < MOST_TOKENS:
+            self._ids[token] = len(self.tokens)
+            self.tokens.append(token)
+        return self._ids.get(token, UNKNOWN_ID)
+
+
+class Translation:
+    """From the ids of a growing list of tokens to a vocabulary's, whose overlay grows to match."""
+
+    def __init__(self, tokens: Sequence[str], vocabulary: Vocabulary) -> None:
+        self._tokens = tokens
+        self._vocabulary = vocabulary
+        self._table = NO_IDS
+
+    @property
+    def table(self) -> Ids:
+        if new := self._tokens[len(self._table) :]:
+            self._table = np.append(self._table, self._vocabulary.ids_of(new, grow=True))
+        return self._table

@@ -1,0 +1,45 @@
+"""Telling running sentences from the fragments in which people jot down codes and passwords."""
+
+import re
+from collections.abc import Iterator
+
+import regex
+
+# In other languages, a sentence shows by its length or its full stop.
+FUNCTION_WORDS = frozenset(
+    """
+    a about after all always an are as at be been before but by can could did do does for from had
+    has have he her his how i if in into is it its me my never no not on or our she should so that
+    the their them then there they this to too was we were what when who why will with would you
+    your
+    """.split()  # noqa: SIM905
+)
+_FEWEST_WORDS, _SURELY_RUNNING = 3, 6
+_WORD = regex.compile(r"(?<!\S)[\p{P}\p{S}]*(\p{L}[\p{L}\p{M}'’-]*)[\p{P}\p{S}]*(?!\S)")
+_STOP = regex.compile(r"(?r)[.!?…।؟][\"'”’»)]*\s*")
+_OPENING = 200  # characters in which a sentence has shown itself
+
+# A line this long was ended by the margin, and the next one goes on with its sentence.
+_WRAP = regex.compile(r"\t(?<=[^\t\n:]{45}\t)")
+# What stands between a name and its value. A value's first word may be followed by a remark.
+_SEPARATOR = re.compile(r"[\t\n]|(?:[:=|→]|->| [-–—] )\s?(?:([^\s,;]+)(?:[,;]| \())?")
+_NAME_INSIDE = regex.compile(r"\S \p{Lu}\p{Ll}+,? \p{L}")
+
+
+def is_running(text: str) -> bool:
+    words = _WORD.findall(text, endpos=_OPENING)
+    if len(words) >= _SURELY_RUNNING:
+        return True
+    has_grammar = any(word.lower() in FUNCTION_WORDS for word in words) or _STOP.match(text)
+    return len(words) >= _FEWEST_WORDS and bool(has_grammar)
+
+
+def fragments_of(prose: str) -> Iterator[str]:
+    """The stretches of prose that are no running sentence."""
+    for clause in _SEPARATOR.split(_WRAP.sub(" ", prose)):
+        if not clause or clause.count(" ") > 2 * _SURELY_RUNNING or is_running(clause):
+            continue
+        if _NAME_INSIDE.search(clause):  # a note such as `Call Sam tomorrow`: its names are words
+            yield " ".join(word for word in clause.split() if not word.istitle())
+        else:
+            yield clause

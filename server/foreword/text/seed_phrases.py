@@ -1,0 +1,48 @@
+"""Wallets' seed phrases: twelve or more everyday words from the lists of BIP-39."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+from mnemonic import Mnemonic
+from numpy.typing import NDArray
+
+from foreword.text.tokens import is_word
+
+_LANGUAGES = ("english", "czech", "french", "italian", "portuguese", "spanish")
+_SHORTEST = 12
+_FEWEST_DISTINCT = 6  # fewer are a refrain
+_NO_WORD, _OTHER_WORD, _SEED_WORD = range(3)
+
+SeedRoles = NDArray[np.int8]
+
+
+def seed_roles(tokens: Sequence[str]) -> SeedRoles:
+    """What each token could be to a seed phrase."""
+    listed = _listed_words()
+    roles = [
+        _SEED_WORD if token.lower() in listed else _OTHER_WORD if is_word(token) else _NO_WORD
+        for token in tokens
+    ]
+    return np.array(roles, np.int8)
+
+
+def seed_phrases(ids: NDArray[np.int32], roles: SeedRoles) -> Iterator[NDArray[np.intp]]:
+    """The places of each phrase's words. Numbers, marks and line ends may stand between them."""
+    if len(ids) < _SHORTEST:
+        return
+    role_at = roles.take(ids)
+    words = np.flatnonzero(role_at)
+    others = np.flatnonzero(role_at.take(words) == _OTHER_WORD)
+    bounds = np.concatenate([[-1], others, [len(words)]])
+    for run in np.flatnonzero(np.diff(bounds) > _SHORTEST).tolist():
+        places = words[bounds[run] + 1 : bounds[run + 1]]
+        if len(np.unique(ids[places])) >= _FEWEST_DISTINCT:
+            yield places
+
+
+@cache
+def _listed_words() -> frozenset[str]:
+    words = (word for language in _LANGUAGES for word in Mnemonic(language).wordlist)
+    return frozenset(unicodedata.normalize("NFC", word) for word in words)

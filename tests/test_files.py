@@ -1,0 +1,228 @@
+"""Which files are learned from, and how their bytes become text."""
+
+import os
+import subprocess
+import tempfile
+import unicodedata
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from foreword.errors import UnreadableError
+from foreword.personal.cache import Cache, Stamp
+from foreword.personal.scope import Scope
+from foreword.personal.shelf import Shelf
+from foreword.personal.survey import Survey
+from foreword.text.encoding import decode
+from tests.client import Client
+from tests.writing import NOTE, SEEDED, knows, write
+
+
+def found(root, *exclude):
+    stamps = Survey(Scope((root.resolve(),), exclude), print).stamps
+    return {Path(stamp.path).relative_to(root.resolve()).as_posix() for stamp in stamps}
+
+
+def git(folder, *arguments):
+    return subprocess.check_output(["git", "-C", folder, *arguments], text=True)
+
+
+@pytest.fixture
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    monkeypatch.delenv("GIT_CONFIG_GLOBAL", raising=False)
+    return folder
+
+
+def test_what_is_skipped(tmp_path):
+    root = tmp_path / "repository" / "notes"
+    (root.parent / ".git").mkdir(parents=True)
+    write(root.parent / ".gitignore", "outer.md\nnotes/\n")
+    write(root / ".gitignore", "\ufeffignored/\r\n*.tmp.md\r\n[\r\n!\r\n")
+    write(root / "sub" / ".gitignore", "!kept.tmp.md\n!private.md\n", "utf-16")
+    wanted = {"a.md", "sub/b.TXT", "sub/kept.tmp.md"}
+    for name in (
+        *wanted,
+        *("outer.md", "ignored/a.md", "x.tmp.md", "sub/private.md", "diary/a.md", "code.py"),
+        *(
+            ".hidden/a.md",
+            ".a.md",
+            "node_modules/a/a.md",
+            "env/a.md",
+            "env/pyvenv.cfg",
+            "full/a.md",
+        ),
+    ):
+        write(root / name)
+    (root / "link.md").symlink_to(write(tmp_path / "outside" / "a.md"))
+    (root / "linked").symlink_to(tmp_path / "outside")
+    assert found(root, "private.md", "diary/**", f"{root}/full") == wanted
+
+
+FOLDERS = ("", "d/", "priv/", "d/priv/", "d/d/", "priv/d/")
+NAMES = ("a.md", "b.private.md", "[a].md")
+BODIES = (
+    *("*", "*/", "**", "*.md", "*.private.md", "a.md", "/a.md", "[ab]*.md", "\\[a].md", "?.md"),
+    *("d", "d/", "/d", "priv/", "d/priv", "d/*", "d/**", "**/d/", "*/a.md", "d/**/a.md", "[", "#a"),
+)
+IGNORE_FILES = st.lists(st.tuples(st.sampled_from(["", "!"]), st.sampled_from(BODIES)), max_size=3)
+
+
+def test_it_finds_what_git_finds(tmp_path, home):
+    git(tmp_path, "init", "--quiet")
+    for folder in FOLDERS:
+        for name in NAMES:
+            write(tmp_path / folder / name)
+    places = [home / ".config/git/ignore", tmp_path / ".git/info/exclude"]
+    places += [tmp_path / folder / ".gitignore" for folder in FOLDERS[:4]]
+
+    @settings(SEEDED, max_examples=400)
+    @given(st.lists(IGNORE_FILES, min_size=len(places), max_size=len(places)))
+    def check(contents):
+        for place, patterns in zip(places, contents, strict=True):
+            write(place, "".join(f"{negation}{body}\n" for negation, body in patterns))
+        listed = git(tmp_path, "ls-files", "--others", "--exclude-standard").splitlines()
+        assert found(tmp_path) == {name for name in listed if name.endswith(".md")}
+
+    check()
+
+
+@pytest.mark.parametrize("section", ["include", 'includeIf "gitdir:{}/"'])
+def test_gits_settings_are_followed_into_worktrees(tmp_path, home, section):
+    write(home / ".gitconfig", f"[{section.format(tmp_path)}]\npath = more\n")
+    write(home / "more", "[core]\nexcludesFile = ~/ignored\n")
+    write(home / "ignored", "global.md\n")
+    git(tmp_path, "init", "--quiet", "main")
+    author = ("-c", "user.name=a", "-c", "user.email=a@example.com")
+    git(tmp_path / "main", *author, "commit", "--allow-empty", "-m", "a")
+    git(tmp_path / "main", "worktree", "add", "--quiet", "../linked")
+    write(tmp_path / "main/.git/info/exclude", "private.md\n")
+    for name in ("global.md", "private.md", "a.md"):
+        write(tmp_path / "linked" / "notes" / name)
+    assert found(tmp_path) == {"linked/notes/a.md"}
+    assert found(tmp_path / "linked" / "notes") == {"a.md"}
+
+
+DECOMPOSED = unicodedata.normalize("NFD", "privé")
+
+
+@pytest.mark.parametrize(
+    ("folder", "pattern"),
+    [
+        *(("private", p) for p in ("./private", "./private/", "private/*", "../work/private")),
+        *(("private", p) for p in ("{}/link/private", "{}/link/priv*/**", "~/link/private/")),
+        *(("[2024] diary", p) for p in ("[2024] diary", "{}/link/[2024] diary", "\\[2024] diary")),
+        *((DECOMPOSED, "privé"), ("privé", DECOMPOSED), (DECOMPOSED, "{}/work/privé")),
+        ("#drafts", "#drafts"),
+    ],
+)
+def test_exclude_as_people_write_it(tmp_path, monkeypatch, folder, pattern):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    write(tmp_path / "work" / folder / "a.md")
+    write(tmp_path / "work" / "public" / "a.md")
+    (tmp_path / "link").symlink_to(tmp_path / "work")
+    assert found(tmp_path / "link", pattern.format(tmp_path)) == {"public/a.md"}
+
+
+@pytest.mark.parametrize(
+    "malformed",
+    [{"exclude": "private"}, {"exclude": ["a", 3]}, {"exclude": ["[private"]}, {"learn": "no"}],
+)
+def test_nothing_is_learned_until_a_malformed_guard_is_mended(tmp_path, own_cache, malformed):
+    write(tmp_path / "a.md")
+    with Client() as client:
+
+        def knows_after(change):
+            client.notify("workspace/didChangeConfiguration", settings={"foreword": change})
+            client.settle()
+            return "Zorblax" in client.labels(0, 8)
+
+        client.start(malformed, [tmp_path])
+        client.open("Ask Zorb")
+        assert not knows_after({"maxSuggestions": 3})
+        assert list(own_cache.iterdir()) == []
+        assert knows_after({"exclude": [], "learn": True})
+        (message,) = client.messages
+        assert "Nothing is learned" in message
+
+
+def test_an_unreadable_folder_costs_only_itself():
+    with tempfile.TemporaryDirectory() as name:
+        (root := Path(name)).chmod(0o755)
+        for number in range(20):
+            write(root / f"{number}.md")
+        (root / "lost+found").mkdir(0)
+        user = os.geteuid()
+        os.seteuid(user or 65534)  # root can read anything
+        try:
+            survey = Survey(Scope((root,), ()), print)
+        finally:
+            os.seteuid(user)
+    assert len(survey.stamps) == 20
+    assert survey.faults == {f"{root}/lost+found": "cannot be read: Permission denied."}
+
+
+def test_a_failed_read_is_named_and_tried_again(tmp_path, vocabulary):
+    (path := tmp_path / "a.md").mkdir()
+    stamps = [Stamp(str(path), 0, 0, 0)]
+    shelf = Shelf(vocabulary, Cache())
+    shelf.update(stamps, print)
+    assert "cannot be read" in shelf.faults[str(path)]
+    path.rmdir()
+    write(path)
+    assert shelf.update(stamps, print)
+    assert "Zorblax" in shelf.text().words
+
+
+RUSSIAN = "Вчера мы долго гуляли по городу, а потом пили чай на кухне.\n"
+GERMAN = "Wir müssen früh über die Brücke, später wär’s schöner.\n"
+SAVED = [
+    *((RUSSIAN, encoding) for encoding in ("cp1251", "koi8-r", "cp866", "utf-16-le", "utf-16")),
+    ("Wczoraj poszliśmy do księgarni, żeby kupić nową książkę.\n", "cp1250"),
+    *(
+        ("Wir müssen früh über die Brücke, später wär’s schöner.\n", e)
+        for e in ("mac-roman", "cp1252")
+    ),
+    ("$x_1$ [a](b) | ** " * 3 + " ×", "utf-8"),
+    (NOTE * 20_000 + "We met at the café.\n", "cp1252"),
+]
+
+
+@pytest.mark.parametrize(("text", "encoding"), SAVED, ids=[encoding for _, encoding in SAVED])
+def test_text_is_decoded_exactly(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("text", [RUSSIAN, "We don’t trust it. " * 50, "Wir müssen früh los."])
+def test_utf_8_with_a_stray_byte_is_not_garbled(text):
+    with pytest.raises(UnreadableError, match="is UTF-8 with bytes of another encoding"):
+        decode(text.encode() + b"\xe9" + text.encode())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_files_as_people_save_them(writer_with, tmp_path, encoding):
+    text = "---\r\ntag: Zorbmeta\r\n---\r\nWe don’t trust Zorbléx\0 now."
+    write(tmp_path / "a.md", text, encoding)
+    words = writer_with(tmp_path).words("About the Zorb")
+    assert "Zorbléx" in words
+    assert "Zorbmeta" not in words
+
+
+def test_what_cannot_be_read_is_named_once_with_its_cause(writer_with, tmp_path):
+    (tmp_path / "binary.txt").write_bytes(bytes(range(1, 32)) * 9 + NOTE.encode())
+    (tmp_path / "damaged.md").write_bytes(f"{NOTE}café ".encode() + b"\xe9 ")
+    writer = writer_with(tmp_path)
+    assert not knows(writer)
+    (warning,) = writer.warnings
+    assert "binary.txt is not text" in warning
+    assert "damaged.md is UTF-8 with bytes" in warning
+
+
+def test_a_line_of_megabytes_is_learned_to_its_end(writer_with, tmp_path):
+    write(tmp_path / "a.txt", text := RUSSIAN.replace("\n", " ") * 20_000 + NOTE)
+    assert knows(writer_with(tmp_path))
+    assert "Zorblax" in writer_with().words(text + "\nAsk Zorb")
