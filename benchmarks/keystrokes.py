@@ -90,7 +90,7 @@ def enter_in_long_constructs(paragraphs: list[str], env: dict[str, str]) -> None
             client.start(general={"positionEncodings": ["utf-32"]})
             typist = Typist(client, text)
             typist.wait_for_rest()
-            for line in range(500, 16_000, 500):
+            for line in range(500, 16_000, 777):
                 end = {"line": line, "character": 999}
                 began = time.perf_counter()
                 client.insert("\n", line, 999)

@@ -73,6 +73,7 @@ def test_secrets_leave_no_file_open_or_closed(writer_with, tmp_path, suffix):
         "- Password\n- We met Zorblax.",
         "| Password | Note |\n|-|-|\n| a | We met Zorblax. |",
         "The password is long. We met Zorblax.",
+        "We all know that the secret is Zorblax.",
     ],
 )
 def test_a_label_governs_no_more_than_it_should(learning, text):

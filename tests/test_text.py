@@ -131,5 +131,5 @@ def test_a_long_construct_is_read_in_blocks_and_enter_changes_few(opening, line)
     at = Document(opening + line * 2500, Syntax.MARKDOWN).end
     for text in [line] * 300 + ["\n"] * ("~~~" not in opening):
         first, _, added = document.edit(at, at, text)
-        assert sum(map(document.size_of, range(first, first + added))) < 13_000
+        assert sum(map(document.size_of, range(first, first + added))) < 7000
     assert words_in(document) == words_in(Document("".join(document.lines), Syntax.MARKDOWN))

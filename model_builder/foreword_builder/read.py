@@ -8,7 +8,7 @@ from pathlib import Path
 
 from foreword.files.kinds import OPENING, objection_to_text
 from foreword.text.document import split_lines
-from foreword.text.labels import lines_that_may_hold_label
+from foreword.text.labels import label_places
 from foreword.text.paragraphs import Kind, Paragraph
 from foreword.text.secrets import UNTAINTED, redact
 from foreword.text.syntax import Syntax
@@ -82,7 +82,7 @@ def _without_secrets(stretches: Iterator[str]) -> Iterator[str]:
     taint = UNTAINTED
     for stretch in stretches:
         lines = stretch.split("\n")
-        labelled = lines_that_may_hold_label(stretch)
+        labelled = _labelled_rows(stretch)
         for row, line in enumerate(lines):
             if (row in labelled or taint != UNTAINTED) and line.strip():
                 paragraph = _as_paragraph(line)
@@ -90,6 +90,16 @@ def _without_secrets(stretches: Iterator[str]) -> Iterator[str]:
                 if OPAQUE_SIGN in prose:
                     lines[row] = prose
         yield "\n".join(lines)
+
+
+def _labelled_rows(text: str) -> set[int]:
+    rows = set()
+    row = counted_to = 0
+    for place in label_places(text):
+        row += text.count("\n", counted_to, place)
+        counted_to = place
+        rows.add(row)
+    return rows
 
 
 def _as_paragraph(line: str) -> Paragraph:

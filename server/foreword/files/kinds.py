@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 import regex
 
-from foreword.text.labels import STRONG, WEAK, Strength, may_hold_label, strength_as_label
+from foreword.text.labels import STRONG, WEAK, Strength, find_at_labels, strength_as_label
 from foreword.text.running import is_running
 from foreword.text.syntax import MARKDOWN_SUFFIXES
 
@@ -19,7 +19,7 @@ _MACHINE_NAMES = re.compile(
     re.IGNORECASE,
 )
 _STRONG_LABEL = regex.compile(STRONG)
-_ONLY_A_LABEL = regex.compile(rf"(?i:my )?(?:{STRONG}|{WEAK})(?: \d+)?")
+_ONLY_A_LABEL = regex.compile(rf"(?i:my |api |ssh )?(?:{STRONG}|{WEAK})(?: \d+)?")
 # Weak labels name all sorts of writing (`login.md`, `tokens.md`), but for this one.
 _SECRETS = re.compile(r"\bsecrets\b|^secret$", re.IGNORECASE)
 
@@ -40,7 +40,7 @@ def objection_to_name(name: str) -> str | None:
     if _MACHINE_NAMES.fullmatch(name):
         return "not writing"
     words = _words_in(PurePath(name).stem)
-    if may_hold_label(words) and (_STRONG_LABEL.search(words) or _labels_secrets(words)):
+    if any(find_at_labels(_STRONG_LABEL, words)) or _labels_secrets(words):
         return "named as holding secrets"
     return None
 

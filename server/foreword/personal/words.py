@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from foreword.text.seed_phrases import seed_roles
+from foreword.text.seed_phrases import SeedRoles, seed_roles
 from foreword.text.tokens import HEADING, MARKS
 from foreword.vocabulary import MOST_TOKENS, NO_IDS, START_ID, UNKNOWN_ID, Ids, Vocabulary
 
@@ -21,6 +21,8 @@ class Words:
         return len(self.tokens)
 
     def ids_of(self, tokens: Sequence[str]) -> Ids:
+        if not tokens:
+            return NO_IDS
         ids = list(map(self._ids.get, tokens))
         if None in ids:
             for place, token in enumerate(tokens):
@@ -29,7 +31,7 @@ class Words:
         return np.array(ids, np.int32)
 
     @property
-    def seed_roles(self) -> np.ndarray:
+    def seed_roles(self) -> SeedRoles:
         if new := self.tokens[len(self._seed_roles) :]:
             self._seed_roles = np.append(self._seed_roles, seed_roles(new))
         return self._seed_roles

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from foreword.text.labels import may_hold_label
+from foreword.text.labels import label_places
 from foreword.text.markdown import FRONT_MATTER_FENCES, LONGEST_FRONT_MATTER
 from foreword.text.paragraphs import BlockStart
 from foreword.text.secrets import UNTAINTED, Taint, redact
@@ -17,7 +17,7 @@ from foreword.text.tokens import OPAQUE_SIGN
 # In characters. A longer document is followed, but not read: War and Peace has 3 million.
 LONGEST_DOCUMENT = 20_000_000
 # A table, quote or the like is cut into blocks of about this size.
-_BLOCK_SIZE = 4000
+_BLOCK_SIZE = 2000
 # A block that is longer than this even so, being one line, is read in parts.
 PART_SIZE = 20_000
 
@@ -126,18 +126,15 @@ class Document:
         """The first and last line that were replaced, and what took their place."""
         first, last = start.line, end.line
         head, tail = self.lines[first][: start.column], self.lines[last][end.column :]
-        if first and not head and self.lines[first - 1].endswith("\r"):
-            first -= 1  # a line feed may now join that carriage return
-            head = self.lines[first]
-        # Only the text and the character on either side can end lines; the rest may be huge.
-        new = split_lines(head[-1:] + text + tail[:1])
-        new[0] = head[:-1] + new[0]
-        if tail[1:] == "\n" and tail[0] == "\r":
-            new[-2] += "\n"
+        if head and first == last and text.isprintable():
+            new = [f"{head}{text}{tail}"]
         else:
-            new[-1] += tail[1:]
-        if not new[-1] and last < len(self.lines) - 1:
-            new.pop()
+            if first and not head and self.lines[first - 1].endswith("\r"):
+                first -= 1  # a line feed may now join that carriage return
+                head = self.lines[first]
+            new = _join_and_split(head, text, tail)
+            if not new[-1] and last < len(self.lines) - 1:
+                new.pop()
         self.size += sum(map(len, new)) - sum(map(len, self.lines[first : last + 1]))
         self.lines[first : last + 1] = new
         return first, last, new
@@ -189,14 +186,17 @@ class Document:
         def old_start(block: int) -> BlockStart:
             return BlockStart(int(old[block]), *self._states[block])
 
+        least = high
         while True:
-            high = min(high, self.block_count)
             stop = min(high + 2, self.block_count)
             old_cuts = {*old[low : first + 1].tolist(), *old[last + 1 : stop].tolist()}
             starts = self._choose_starts(old_start(low), old[stop], old_cuts)
-            if high == self.block_count or old_start(high) in starts:
+            known = set(starts)
+            in_step = [block for block in range(least, stop) if old_start(block) in known]
+            if in_step or stop == self.block_count:
+                high = in_step[0] if in_step else stop
                 break
-            high += 4 * (high - low)
+            high += 2 * (high - low)
         starts = [start for start in starts if start.line < old[high]]
 
         # Blocks before the edit that came out the same are not reported.
@@ -222,7 +222,7 @@ class Document:
 
     def _taint_after(self, block: int) -> Taint:
         lines = list(map(clipped, self._text_of(block)))
-        if self._taints[block] == UNTAINTED and not may_hold_label("".join(lines)):
+        if self._taints[block] == UNTAINTED and not label_places("".join(lines)):
             return UNTAINTED
         return self._redact(block, lines, None)[1]
 
@@ -230,6 +230,18 @@ class Document:
         lead_in, _ = self._states[block]
         paragraphs = self.syntax.paragraphs(lines, lead_in, block == 0)
         return redact(paragraphs, self._taints[block], cursor)
+
+
+def _join_and_split(head: str, text: str, tail: str) -> list[str]:
+    """`split_lines` of the three, without searching the parts of lines that may be huge."""
+    if tail == "\r\n":
+        text, tail = text + tail, ""
+    lines = split_lines(head[-1:] + text + tail[:1])
+    lines[0] = head[:-1] + lines[0]
+    lines[-1] += tail[1:]
+    if tail[1:].endswith(("\r", "\n")):
+        lines.append("")
+    return lines
 
 
 def _parts_of(text: str) -> Iterator[str]:

@@ -1,10 +1,12 @@
 """The words that announce a credential, and the places in which they do."""
 
 import re
+from collections.abc import Iterator
 from enum import IntEnum
 
 import regex
 
+from foreword.text.case import lower
 from foreword.text.running import FUNCTION_WORDS
 
 
@@ -14,12 +16,13 @@ class Strength(IntEnum):
     STRONG = 2
 
 
-_FOREIGN = "kennwort|kennwörter|contraseñas?|senhas?|mots? de passe|wachtwoord(?:en)?|парол[ьи]"
 _KEY_KINDS = "api|access|secret|private|licen[cs]e|wi-?fi|wpa2?|ssh|encryption|master|recovery"
 _TOKEN_KINDS = "api|access|auth|bearer|refresh|client"
+# A label is matched from its stem on, and looks back for a word that must come before that.
 STRONG = (
-    rf"(?:(?i:pass[ -]?(?:word|wd|phrase|code|wort|wörter)s?|{_FOREIGN}"
-    rf"|(?:{_KEY_KINDS})[ _-]?keys?|(?:{_TOKEN_KINDS})[ _-]?(?:token|secret)s?"
+    r"(?:(?i:pass[ -]?(?:word|wd|phrase|code|wort|wörter)s?|(?<=mots? de )passe"
+    r"|kennwort|kennwörter|contraseñas?|senhas?|wachtwoord(?:en)?|парол[ьи]"
+    rf"|(?<=(?:{_KEY_KINDS})[ _-]?)keys?|(?<=(?:{_TOKEN_KINDS})[ _-]?)(?:token|secret)s?"
     r"|(?:seed|recovery|backup|mnemonic)[ _-](?:phrases?|words|codes?|key)"
     r"|(?<!\p{L})(?:pwd?|psk|credentials?|logins))|(?<!\p{L})PINs?)(?!\p{L})"
 )
@@ -28,13 +31,14 @@ LABEL = rf"(?:(?P<strong>{STRONG})|{WEAK})"
 # `Password2`, `Password (old)`, `Password for the router`
 QUALIFIER = r"(?: ?#?\d{1,4})?(?: \([^()\n]{1,30}\)| (?i:for|to|of)(?: [^\s:=]{1,30}){1,3}?)?"
 
-# Every label holds one of these. Looking for them is many times quicker than for a label.
+# Every label begins with one of these. Looking for them is many times quicker than for a label.
 _STEMS = (
     *("pass", "kennw", "contrase", "senha", "wachtw", "парол", "key", "token", "secret", "seed"),
     *("recovery", "backup", "mnemonic", "pw", "psk", "credential", "login", "pin", "authoriz"),
 )
+_LABEL = regex.compile(LABEL)
 _ALONE = regex.compile(
-    rf"\W*(?P<lead>(?:\S+ ){{0,3}}?\S*?){LABEL}{QUALIFIER}"
+    rf"\W*(?P<lead>(?:\S+ ){{0,4}}?\S*?){LABEL}{QUALIFIER}"
     r"(?i: list| details| (?:and|&|/) \S+)?[^\w.!?]*"
 )
 _AT_THE_END = regex.compile(rf"{STRONG}{QUALIFIER}[ \"'”*_]{{0,4}}(?:[:=]|(?i: is| are))\s*$")
@@ -47,22 +51,21 @@ _EVERYDAY_LEAD = re.compile(
 )
 
 
-def may_hold_label(text: str) -> bool:
-    lowered = text.lower()
-    return any(stem in lowered for stem in _STEMS)
+def label_places(text: str) -> list[int]:
+    """Where the labels in a text begin, weak ones too, in order."""
+    lowered = lower(text)
+    places = []
+    for stem in filter(lowered.__contains__, _STEMS):
+        place = -1
+        while (place := lowered.find(stem, place + 1)) >= 0:
+            if _LABEL.match(text, place):
+                places.append(place)
+    return sorted(places)
 
 
-def lines_that_may_hold_label(text: str) -> set[int]:
-    """`may_hold_label` for long text: the numbers of those lines."""
-    lowered = text.lower()
-    places = sorted(found.start() for stem in _STEMS for found in re.finditer(stem, lowered))
-    lines = set()
-    line = counted_to = 0
-    for place in places:
-        line += lowered.count("\n", counted_to, place)
-        counted_to = place
-        lines.add(line)
-    return lines
+def find_at_labels(pattern: regex.Pattern[str], text: str) -> Iterator[regex.Match[str]]:
+    """As `finditer`, and far quicker, for a pattern that begins with a label."""
+    return filter(None, (pattern.match(text, place) for place in label_places(text)))
 
 
 def is_everyday(lead: str) -> bool:
@@ -72,9 +75,9 @@ def is_everyday(lead: str) -> bool:
 
 def strength_as_label(line: str) -> Strength:
     """How surely a line, heading, cell or name announces that a credential comes next."""
-    if not may_hold_label(ending := line[-_LONGEST_LABEL:]):
+    if not label_places(ending := line[-_LONGEST_LABEL:]):
         return Strength.NONE
-    if _AT_THE_END.search(ending):
+    if any(find_at_labels(_AT_THE_END, ending)):
         return Strength.STRONG
     if len(line) > _LONGEST_LABEL or not (found := _ALONE.fullmatch(line)):
         return Strength.NONE

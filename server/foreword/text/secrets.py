@@ -14,8 +14,9 @@ from foreword.text.labels import (
     QUALIFIER,
     STRONG,
     Strength,
+    find_at_labels,
     is_everyday,
-    may_hold_label,
+    label_places,
     strength_as_label,
 )
 from foreword.text.paragraphs import Kind, Paragraph
@@ -28,7 +29,7 @@ _LABEL_AND_VALUE = regex.compile(
     # Prose has these too, so the value ends with its sentence.
     r"|(?:[-–—|]|(?<= )(?i:is|was))\s+(?i:now\s)?(?P<value>\S.*?)(?=[.!?]\s|$))"
 )
-_LABEL_BESIDE = regex.compile(rf"\W*(?P<lead>(?:\S+ ){{0,2}}?\S*?){STRONG}\d*\W* (?P<value>\S.*)")
+_LABEL_BESIDE = regex.compile(rf"\W*(?P<lead>(?:\S+ ){{0,3}}?\S*?){STRONG}\d*\W* (?P<value>\S.*)")
 _NAME_AND_VALUE = regex.compile(r"(?:\S+ ){0,3}\S+: ")
 _LONGEST_JOTTING = 200  # characters
 
@@ -75,7 +76,7 @@ class _Redactor:
     def lines_of(self, paragraph: Paragraph) -> list[str]:
         if paragraph.kind is Kind.HEADING:
             return [f"{HEADING_SIGN} {self._heading(paragraph)}"]
-        if self.taint == UNTAINTED and not may_hold_label(paragraph.text):
+        if self.taint == UNTAINTED and not label_places(paragraph.text):
             return paragraph.text.split("\n")
         is_governed = self._enter(paragraph) or bool(self.taint.section)
         if paragraph.kind is Kind.TEXT:
@@ -165,15 +166,13 @@ class _Redactor:
 
     def _without_values(self, line: str) -> str:
         """The line without what labels in it govern."""
-        if not may_hold_label(line):
-            return line
         kept = []
-        end = position = 0
-        while found := _LABEL_AND_VALUE.search(line, position):
-            position = found.start("value")
-            if length := self._secret_length(found):
-                kept.append(f"{line[end:position]} {OPAQUE_SIGN}")
-                end = position = position + length
+        end = 0
+        for found in find_at_labels(_LABEL_AND_VALUE, line):
+            start = found.start("value")
+            if start >= end and (length := self._secret_length(found)):
+                kept.append(f"{line[end:start]} {OPAQUE_SIGN}")
+                end = start + length
         if kept:
             return "".join(kept) + line[end:]
         return self._without_value_beside(line)
@@ -187,12 +186,14 @@ class _Redactor:
         if self._holds_cursor(value) or is_running(value):
             return 0
         lead = found.string[max(found.start() - 40, 0) : found.start()]
-        is_everyday_word = is_everyday(lead) or not found["sign"]
-        return 0 if is_everyday_word and " " in value.strip() else len(value)
+        if not found["sign"]:  # `token is x` is a jotting, and `when the token is read` is not
+            return 0 if is_everyday(lead) or is_running(lead) or " " in value else len(value)
+        is_phrase = " " in value.strip() or value.endswith(".")
+        return 0 if is_everyday(lead) and is_phrase else len(value)
 
     def _without_value_beside(self, line: str) -> str:
         """As in `Wifi password swordfish`, with nothing but a space between."""
-        if len(line) > _LONGEST_JOTTING or self._holds_cursor(line):
+        if len(line) > _LONGEST_JOTTING or self._holds_cursor(line) or not label_places(line):
             return line
         found = _LABEL_BESIDE.fullmatch(line)
         if not found or is_running(found["value"]):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import regex
 
-from foreword.text.labels import STRONG, may_hold_label
+from foreword.text.labels import STRONG, find_at_labels
 from foreword.text.tokens import OPAQUE_SIGN
 
 # It starts at the hyphen and looks back, which is far quicker than trying every word.
@@ -21,10 +21,9 @@ def hide_strangers(prose: str, is_known: Callable[[str], bool]) -> str:
         for found in _COMPOUND.finditer(prose)
         if _is_key((found["head"] + found[0]).split("-"), is_known)
     ]
-    if may_hold_label(prose):
-        for found in _AFTER_LABEL.finditer(prose):
-            words = _WORD.finditer(prose, *found.span("words"))
-            spans += [word.span() for word in words if _is_strange(word[0], is_known)]
+    for found in find_at_labels(_AFTER_LABEL, prose):
+        words = _WORD.finditer(prose, *found.span("words"))
+        spans += [word.span() for word in words if _is_strange(word[0], is_known)]
     kept = []
     end = 0
     for start, stop in sorted(spans):
