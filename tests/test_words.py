@@ -25,6 +25,7 @@ from foreword.text.syntax import Syntax
         ("(Thank y‸) and so on", "(Thank you) and so on"),
         ("Thank\n", "Thank\nyou"),
         ("Thank\r\n", "Thank\r\nyou"),
+        ("It was a day. " * 80 + "Thank\n", "It was a day. " * 80 + "Thank\nyou"),
         ("> Thank\n> ", "> Thank\n> you"),
         ("- Thank\n  ", "- Thank\n  you"),
         ("**Thank** ", "**Thank** you"),

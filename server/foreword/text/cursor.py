@@ -46,9 +46,7 @@ def cursor_at(document: Document, at: Position) -> Cursor | None:
 
     block = document.block_at(at.line)
     rows = document.lines_of(block)
-    above = document.take(range(at.line - 1, rows.start, -1), _REACH_BACK)[::-1]
-    if at.line > rows.start:  # the first line says whether this is a fence or a comment
-        above.insert(0, document.lines[rows.start][:_REACH_AHEAD])
+    above = document.take(range(at.line - 1, rows.start - 1, -1), _REACH_BACK)[::-1]
     below = document.take(range(at.line + 1, rows.stop), _REACH_AHEAD)
     prose = document.read(block, [*above, head + _PROBE + tail, *below], _PROBE)
 
