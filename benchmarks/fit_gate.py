@@ -6,56 +6,81 @@ The sets come from `development_sets`, and the model must not have seen them.
 """
 
 import json
-import re
 import sys
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foreword.engine import Engine
-from foreword.personal.gate import GATE_FILE
-from foreword.settings import Settings
+from foreword.background import Host
+from foreword.personal.experts import EXPERTS, FEATURES
+from foreword.personal.gate import GATE_FILE, Gate, Weighing
+from foreword.personal.stage import PersonalStage
+from foreword.query import Chain, Query
+from foreword.tables.model_file import open_model
+from foreword.tables.stage import TableStage
+from foreword.text.cursor import cursor_at
 from foreword.text.document import Position
-from foreword.text.syntax import Syntax
-from foreword.vocabulary import FIRST_WORD
+from foreword.text.syntaxes import PLAIN
+from foreword.vocabulary import FIRST_WORD, Vocabulary
+from foreword.workspace.scope import Scope
+from foreword.workspace.workspace import Workspace
+from foreword_builder.typist import WORD
 
 Array = NDArray[np.float64]
 
 HIDDEN, STEPS, BATCH, STEP_SIZE, DECAY = 32, 6000, 512, 0.01, 3e-5
 MARK_WEIGHT = 0.4  # marks matter to ghost text's confidence, but are never suggested
-WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 
 
-def examples(model: str, files: list[Path], folders: list[Path]) -> list[list[Array]]:
-    """For each token typed: the features, who had an opinion, what each gave it, and a weight."""
-    rows = []
-    with Engine(Settings(model=model), folders) as engine:
-        engine.host.settle()
-        mixer = engine.predictor.mixer
+class Recorder(Gate):
+    """A gate that notes its examples instead of learning from them. It needs no gate.json."""
 
-        def record(context) -> None:
-            for (experts, features, _), token in mixer.forecasts.settled_by(context):
-                opinions = [expert.total > 0 for expert in experts]
-                given = [expert.probability(token) for expert in experts]
-                weight = 1 if token >= FIRST_WORD else MARK_WEIGHT
-                rows.append([np.array(part, float) for part in (features, opinions, given, weight)])
+    def __init__(self) -> None:
+        self.rows: list[list[Array]] = []
 
-        mixer.observe = record
-        for file in files:
-            text, typed = file.read_text("utf-8"), 0
-            document = engine.open("", Syntax.PLAIN)
-            for word in WORD.finditer(text):
-                engine.edit(document, document.end, document.end, text[typed : word.start()])
-                engine.complete(document, document.end)
-                typed = word.end()
-                engine.edit(document, document.end, document.end, word[0] + " ")
-                line, column = document.end
-                if text[typed : typed + 1] in ".,;:!?)":
-                    engine.complete(document, document.end)
-                engine.edit(document, Position(line, column - 1), document.end, "")
-            engine.close(document)
-    return rows
+    def weigh(self, features, heard) -> Weighing:
+        return Weighing(features, heard, {name: float(name == "tables") for name in EXPERTS})
+
+    def learn(self, weighing, given, token) -> None:
+        row = (
+            [weighing.features[name] for name in FEATURES],
+            [name in weighing.heard for name in EXPERTS],
+            [given[name] for name in EXPERTS],
+            1 if token >= FIRST_WORD else MARK_WEIGHT,
+        )
+        self.rows.append([np.array(part, float) for part in row])
+
+
+def examples(model: Path, files: list[Path], folders: list[Path]) -> list[list[Array]]:
+    """For each token typed: the features, who was heard, what each gave it, and a weight."""
+    opened = open_model(model)
+    vocabulary, recorder = Vocabulary(opened.lexicon()), Recorder()
+    chain = Chain(vocabulary, (TableStage(opened, vocabulary), PersonalStage(vocabulary, recorder)))
+    workspace = Workspace(host := Host())
+    workspace.learn(Scope(tuple(folder.resolve() for folder in folders), ()), vocabulary)
+    host.settle()
+
+    def predict_at_end(document) -> None:
+        if cursor := cursor_at(document, document.end):
+            query = Query(chain, workspace.place_at(document, cursor.block), cursor)
+            query.predict(query.context)
+
+    for file in files:
+        text, typed = file.read_text("utf-8"), 0
+        document = workspace.open("", PLAIN)
+        for word in WORD.finditer(text):
+            workspace.edit(document, document.end, document.end, text[typed : word.start()])
+            predict_at_end(document)
+            typed = word.end()
+            workspace.edit(document, document.end, document.end, word[0] + " ")
+            line, column = document.end
+            if text[typed : typed + 1] in ".,;:!?)":
+                predict_at_end(document)
+            workspace.edit(document, Position(line, column - 1), document.end, "")
+        workspace.close(document)
+    workspace.stop_learning()
+    return recorder.rows
 
 
 def fit(features: Array, opinions: Array, given: Array, weights: Array) -> list[Array]:
@@ -66,7 +91,7 @@ def fit(features: Array, opinions: Array, given: Array, weights: Array) -> list[
     shapes = [(inputs.shape[1], HIDDEN), (HIDDEN,), (HIDDEN, given.shape[1]), (given.shape[1],)]
     layers = [random.normal(0, 0.1, shape) for shape in shapes]
     momenta, energies = ([np.zeros(shape) for shape in shapes] for _ in range(2))
-    possible = np.flatnonzero(given.sum(1))
+    possible = np.flatnonzero((opinions * given).sum(1))
     for step in range(STEPS):
         rows = random.choice(possible, BATCH)
         hidden = np.tanh(inputs[rows] @ layers[0] + layers[1])
@@ -84,13 +109,25 @@ def fit(features: Array, opinions: Array, given: Array, weights: Array) -> list[
     return [layers[0] / spread[:, None], layers[1] - mean / spread @ layers[0], *layers[2:]]
 
 
-def main(model: str, *sets: str) -> None:
+def write_gate(layers: list[Array], file: Path = GATE_FILE) -> None:
+    hidden, hidden_bias, output, output_bias = (layer.round(4) for layer in layers)
+    experts = zip(EXPERTS, output.T.tolist(), output_bias.tolist(), strict=True)
+    named = {
+        "features": dict(zip(FEATURES, hidden.tolist(), strict=True)),
+        "hidden_bias": hidden_bias.tolist(),
+        "experts": {name: {"weights": weights, "bias": bias} for name, weights, bias in experts},
+    }
+    file.write_text(json.dumps(named).replace('], "', '],\n"') + "\n")
+
+
+def main(model_name: str, *sets: str) -> None:
+    model = Path(model_name)
     rows = []
     for folder in map(Path, sets):
         files = sorted((folder / "typed").iterdir())
         rows += examples(model, files, [folder / "past"]) + examples(model, files[::3], [])
     layers = fit(*map(np.array, zip(*rows, strict=True)))
-    GATE_FILE.write_text(json.dumps([layer.round(4).tolist() for layer in layers]) + "\n")
+    write_gate(layers)
     print(f"Fitted on {len(rows):,} tokens")
 
 

@@ -17,7 +17,7 @@ import psutil
 
 from benchmarks.measure import SERVER, Typist, paragraphs_of, scratch_home, watching_memory
 from foreword.neural.install import REPOSITORY
-from foreword.neural.reader import Reader
+from foreword.neural.reader import open_reader
 from foreword.settings import Settings
 from tests.client import Client
 
@@ -26,7 +26,7 @@ KEYS, KEY_PAUSE_S = 400, 0.15
 
 
 def compare_steps(text: str, peer_python: str) -> None:
-    reader = Reader()
+    reader = open_reader()
     tokens = reader.window(text[:3500])[: CACHED + STEPS]
     with tempfile.TemporaryDirectory() as folder:
         script, output = Path(__file__).with_name("transformers_peer.py"), f"{folder}/peer.npz"

@@ -13,9 +13,9 @@ import re
 import sqlite3
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -27,10 +27,11 @@ from foreword.vocabulary import FIRST_WORD
 from foreword_builder.build import count_ngrams
 from foreword_builder.chunks import tokenise_corpus
 from foreword_builder.count import read_counts
-from foreword_builder.evaluate import WORD, WORD_GOES_ON, first_words
+from foreword_builder.evaluate import first_words
 from foreword_builder.lexicon import make_lexicon
 from foreword_builder.recipe import Recipe, source_at
 from foreword_builder.spellings import merge_tallies
+from foreword_builder.typist import WORD, type_word
 from foreword_builder.workshop import local_workshop
 from tests.client import Client
 
@@ -138,26 +139,19 @@ def foreword(client: Client) -> Predict:
 
 
 def score(title: str, predict: Predict, texts: list[str]) -> list[float]:
-    times, first_hits, keys, unaided = [], [], 0, 0
+    typed = []
     for number, text in enumerate(texts):
-        for word in WORD.finditer(text):
-            for at in range(*word.span()):
-                began = time.perf_counter()
-                offers = predict(number, text[:at])
-                times.append(1000 * (time.perf_counter() - began))
-                hits = [
-                    bool(o) and text.startswith(o, at) and not WORD_GOES_ON.match(text, at + len(o))
-                    for o in offers
-                ]
-                if at == word.start():
-                    first_hits.append((any(hits[:1]), any(hits)))
-                if any(hits):
-                    break
-            keys += at - word.start() + (1 if any(hits) else 2)
-            unaided += len(word[0]) + 1
-    top1, top3 = 100 * np.mean(first_hits, axis=0)
-    print(f"{title:18} top1 {top1:.1f}  top3 {top3:.1f}  savings {100 - 100 * keys / unaided:.1f}")
-    return times
+        offers_at = partial(_offers_at, predict, number, text)
+        typed += [type_word(text, word, offers_at) for word in WORD.finditer(text)]
+    top1 = 100 * np.mean([word.first_rank == 0 for word in typed])
+    top3 = 100 * np.mean([word.first_rank is not None for word in typed])
+    savings = 100 * sum(word.keys_saved for word in typed) / sum(word.keys for word in typed)
+    print(f"{title:18} top1 {top1:.1f}  top3 {top3:.1f}  savings {savings:.1f}")
+    return [1000 * seconds for word in typed for seconds in word.seconds]
+
+
+def _offers_at(predict: Predict, document: int, text: str, at: int) -> list[str]:
+    return predict(document, text[:at])
 
 
 def main(corpus: str, *sets: str) -> None:

@@ -11,11 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foreword.errors import UnreadableError
-from foreword.personal.cache import Cache, Stamp
-from foreword.personal.scope import Scope
-from foreword.personal.shelf import Shelf
-from foreword.personal.survey import Survey
 from foreword.text.encoding import decode
+from foreword.workspace.cache import Cache, Stamp
+from foreword.workspace.scope import Scope
+from foreword.workspace.shelf import Shelf
+from foreword.workspace.survey import Survey
 from tests.client import Client
 from tests.writing import NOTE, SEEDED, knows, write
 

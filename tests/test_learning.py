@@ -4,11 +4,11 @@ import os
 
 import pytest
 
-from foreword.personal import survey
-from foreword.personal.scope import Scope
 from foreword.settings import Settings
 from foreword.text.document import Position
-from foreword.text.syntax import Syntax
+from foreword.text.syntaxes import MARKDOWN, PLAIN
+from foreword.workspace import survey
+from foreword.workspace.scope import Scope
 from tests.building import babble
 from tests.client import Client
 from tests.writing import NOTE, eventually, knows, write
@@ -47,7 +47,7 @@ def test_a_likely_typo_needs_three_uses(writer_with):
 
 def test_half_typed_and_deleted_words_are_forgotten_and_undo_restores(writer_with):
     engine = writer_with().engine
-    document = engine.open("", Syntax.MARKDOWN)
+    document = engine.open("", MARKDOWN)
 
     def offered():
         return [s.text for s in engine.complete(document, document.end).suggestions]
@@ -79,7 +79,7 @@ def test_what_is_not_prose_is_not_learned_from(writer_with, tmp_path, name, text
     path = write(tmp_path / name, text)
     writer = writer_with(tmp_path)
     assert not knows(writer)
-    assert "Zorblax" not in writer.words(text + "The Zorb", syntax=Syntax.PLAIN, path=path)
+    assert "Zorblax" not in writer.words(text + "The Zorb", syntax=PLAIN, path=path)
 
 
 @pytest.mark.parametrize(
@@ -88,6 +88,14 @@ def test_what_is_not_prose_is_not_learned_from(writer_with, tmp_path, name, text
 def test_a_journal_with_times_is_not_a_log(writer_with, tmp_path, stamp):
     write(tmp_path / "journal.txt", f"{stamp} {NOTE}{stamp} Lunch\n{stamp} Ran 5 km in the rain\n")
     assert knows(writer_with(tmp_path))
+
+
+def test_phrases_come_from_closed_files(writer_with, tmp_path):
+    write(tmp_path / "a.md", "The old red barn was sold. The big red tractor broke down.\n\n" * 3)
+    writer = writer_with(tmp_path)
+    assert writer.words("We saw the old red ")[0] == "barn"
+    assert writer.words("We saw the big red ")[0] == "tractor"
+    assert writer.ghost("The big red ") == "tractor broke down"
 
 
 def test_an_open_buffer_replaces_its_file_and_informs_others(writer_with, tmp_path):
@@ -170,12 +178,12 @@ def test_weights_follow_how_well_a_source_predicts(writer_with, tmp_path):
 
     def trust_after_typing(text):
         engine = writer_with(tmp_path).engine
-        document = engine.open("", Syntax.PLAIN)
+        document = engine.open("", PLAIN)
         for word in text.split():
             engine.edit(document, document.end, document.end, f"{word} ")
             engine.complete(document, document.end)
         engine.close(document)
-        return sum(s.probability for s in engine.complete_text("and then ba").suggestions[:1])
+        return sum(s.probability for s in engine.complete_text("and then ba", 1).suggestions)
 
     plain = "It is not the only thing that we have to do, but it would be a good place to start. "
     assert trust_after_typing(babble(40, seed=1)) > trust_after_typing(plain)

@@ -4,16 +4,20 @@ import json
 import shutil
 import subprocess
 import time
+from functools import partial
 
 import numpy as np
 import psutil
 import pytest
 
+from foreword import pipeline
 from foreword.neural import store
 from foreword.neural.network import WINDOW
-from foreword.neural.reader import Reader
+from foreword.neural.reader import open_reader
+from foreword.neural.stage import NeuralStage
 from tests.building import FIXTURES, run, the_message
 from tests.client import Client
+from tests.fake_network import FATAL, open_fake_reader
 from tests.writing import eventually
 
 # Three words back, the tables see only `to feed the`.
@@ -44,7 +48,47 @@ def test_without_a_whole_model_the_tables_carry_on(writer_with, tmp_path, monkey
     writer = writer_with(neural=True)
     assert writer.words("Thank ")[0] == "you"
     (warning,) = writer.warnings
-    assert (state in warning and "foreword neural install" in warning) or "[neural]" in warning
+    assert state in warning
+    assert "foreword neural install" in warning
+
+
+class TestWithAFakeNetwork:
+    @pytest.fixture(autouse=True)
+    def _fake(self, monkeypatch):
+        stage = partial(NeuralStage, open_reader=open_fake_reader)
+        monkeypatch.setattr(pipeline, "NeuralStage", stage)
+
+    def test_its_guess_is_mixed_in_and_filtered(self, writer_with):
+        assert writer_with(neural=True).words("We saw the ")[0] == "zebra"
+        assert writer_with(neural=True).words("We saw the ze")[0] == "zebra"
+        assert "zebra" not in writer_with(neural=True, blocked_words=("zebra",)).words("See the ")
+
+    def test_it_carries_a_phrase_on(self, writer_with):
+        assert writer_with(neural=True).ghost("We saw the ") == "zebra crossing"
+
+    def test_an_answer_says_whether_a_better_one_is_pending(self, writer_with):
+        writer = writer_with(neural=True)
+        engine = writer.engine
+        with writer.at("We saw the ") as (document, at):
+            early = engine.complete(document, at)
+            assert early.is_pending
+            assert early.suggestions[0].text != "zebra"
+            with writer.at("```\n") as silent:
+                assert not engine.complete(*silent).is_pending
+            late = engine.patiently(lambda: engine.complete(document, at))
+            assert (late.suggestions[0].text, late.is_pending) == ("zebra", False)
+
+    def test_a_late_answer_has_the_tables_calibration(self, writer_with):
+        text = "We would like to thank everyone who has contributed to the development of it"
+        neural, tables = writer_with(neural=True, learn=False), writer_with(learn=False)
+        for end in range(len(text)):
+            with neural.at(text[:end]) as place:  # its guesses are never attended to
+                assert neural.engine.ghost(*place).text == tables.ghost(text[:end])
+
+    def test_a_worker_that_dies_leaves_the_tables(self, writer_with):
+        writer = writer_with(neural=True)
+        assert writer.words(f"{FATAL}. Thank ")[0] == "you"
+        assert writer.warnings == ["The neural model stopped. Restart Foreword to resume it."]
 
 
 @pytest.mark.network
@@ -72,7 +116,7 @@ class TestWithTheRealModel:
 
     def test_after_edits_and_slides_it_matches_a_fresh_run(self):
         text = (FIXTURES / "garden.txt").read_text()
-        used, fresh = Reader(), Reader().network
+        used, fresh = open_reader(), open_reader().network
         for prose in (
             *(text[:600], text[:640], text[:300] + " tall " + text[300:640], text[:100], ""),
             *(text * 3, text * 6, text * 6 + "We sow", STORY),

@@ -10,9 +10,9 @@ import diskcache
 import psutil
 import pytest
 
-from foreword.personal.cache import Cache, Stamp
-from foreword.personal.cache_folder import cache_folder
 from foreword.tables.model_file import BUNDLED_MODEL, open_model
+from foreword.workspace.cache import Cache, Stamp
+from foreword.workspace.cache_folder import cache_folder
 from tests.building import run
 from tests.client import Client
 from tests.writing import NOTE, cached_bytes, eventually, knows, write

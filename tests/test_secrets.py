@@ -5,12 +5,12 @@ from itertools import pairwise
 import pytest
 from hypothesis import given
 
-from foreword.personal.buffer import Buffer
-from foreword.personal.cache import Cache, Stamp
-from foreword.personal.reading import Reader
-from foreword.personal.shelf import Shelf
 from foreword.text.document import Document, Position
-from foreword.text.syntax import Syntax
+from foreword.text.syntaxes import syntax_of_file
+from foreword.workspace.buffer import Buffer
+from foreword.workspace.cache import Cache, Stamp
+from foreword.workspace.reading import Reader
+from foreword.workspace.shelf import Shelf
 from tests.writing import NOTE, SEED_PHRASE, SEEDED, cached_bytes, knows, texts, write
 
 # It reads as a sentence, so that only a label can keep it in.
@@ -56,7 +56,7 @@ def test_secrets_leave_no_file_open_or_closed(writer_with, tmp_path, suffix):
     assert b"xtrimble" not in cached_bytes()
     assert not is_offered(writer)
     for path in paths:
-        writer.engine.open(path.read_text(), Syntax.of_file(path), path)
+        writer.engine.open(path.read_text(), syntax_of_file(path.name), path)
     assert knows(writer)
     assert not is_offered(writer)
 
@@ -113,7 +113,7 @@ def test_a_label_typed_or_deleted_above_takes_effect(learning):
 def test_files_of_secrets_inform_nothing_else(writer_with, tmp_path, name):
     path = write(tmp_path / name)
     writer = writer_with(tmp_path)
-    with writer.at(NOTE, Syntax.of_file(path), path):
+    with writer.at(NOTE, syntax_of_file(path.name), path):
         assert not knows(writer)
     assert not knows(writer)
     assert not knows(writer_with(path.parent))
@@ -258,7 +258,7 @@ def test_any_file_teaches_the_same_tokens_open_as_closed(tmp_path, vocabulary, s
     def check(text):
         path = write(tmp_path / f"a{suffix}", text := f"{text}\n\n# Last\n\n{NOTE * 20}")
         reader = Reader(vocabulary)
-        buffer = Buffer(Document(text, Syntax.of_file(path)), path, reader)
+        buffer = Buffer(Document(text, syntax_of_file(path.name)), path, reader)
         buffer.catch_up(float("inf"), None)
         opened = [reader.words.tokens[i] for i in buffer.shared(frozenset(), 0).ids]
         for _ in ("from the file", "from the cache"):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from foreword.text.syntax import Syntax
+from foreword.text.syntaxes import COMMIT
 
 
 @pytest.mark.parametrize(
@@ -80,24 +80,24 @@ def test_tab_must_indent(writer_with, typed):
     assert writer.words(typed, invoked=True)
 
 
-COMMIT = "Fix it\n\n# On branch zorblax\n# ------------------------ >8 ------------------------\n"
+MESSAGE = "Fix it\n\n# On branch zorblax\n# ------------------------ >8 ------------------------\n"
 
 
 @pytest.mark.parametrize(
     "typed",
     [
         "Fix it\n\n# Thank ",
-        COMMIT + "Thank ",
-        COMMIT + "~~~\n```\n\nThank ",
+        MESSAGE + "Thank ",
+        MESSAGE + "~~~\n```\n\nThank ",
         "a\ndiff --git a b\n+The ",
     ],
 )
 def test_commit_comments_and_diffs(tables_only, typed):
-    assert tables_only.words(typed, syntax=Syntax.COMMIT) == []
+    assert tables_only.words(typed, syntax=COMMIT) == []
 
 
 def test_nothing_is_learned_from_commit_comments(writer_with):
-    text = f"Mend the zorbuncle zor‸\n{COMMIT}+the zorbonite line\n"
-    words = writer_with().words(text, syntax=Syntax.COMMIT)
+    text = f"Mend the zorbuncle zor‸\n{MESSAGE}+the zorbonite line\n"
+    words = writer_with().words(text, syntax=COMMIT)
     assert "zorbuncle" in words
     assert not {"zorblax", "zorbonite"} & set(words)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from foreword.settings import Settings
-from foreword.text.syntax import Syntax
+from foreword.text.syntaxes import MARKDOWN
 from tests.building import FIXTURES
 from tests.writing import Writer
 
@@ -25,11 +25,11 @@ def record(learn, folder):
     text = (FIXTURES / "allotment.md").read_text("utf-8")
     lines = []
     with Writer.start([folder], Settings(learn=learn, max_suggestions=3)).engine as engine:
-        document = engine.open("", Syntax.MARKDOWN)
+        document = engine.open("", MARKDOWN)
         for at, key in enumerate(text, 1):
             engine.edit(document, document.end, document.end, key)
             listed = [found.text for found in engine.complete(document, document.end).suggestions]
-            ghost = engine.ghost(document, document.end)
+            ghost = engine.ghost(document, document.end).text
             typed = text[max(at - 12, 0) : at].replace("\n", "⏎")
             lines.append(f"{typed}[{ghost}] {' '.join(listed)}".rstrip())
     return lines

@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from foreword.lsp.positions import Positions
 from foreword.text.document import Document
-from foreword.text.syntax import Syntax
+from foreword.text.syntaxes import MARKDOWN, SYNTAXES
 from foreword.text.tokens import tokenise, tokenise_to_numbers
 from tests.writing import SEEDED, texts
 
@@ -53,7 +53,7 @@ UNITS = {
 @SEEDED
 @given(ODD_TEXT, st.lists(st.tuples(PLACES, PLACES, ODD_TEXT), max_size=6))
 def test_edits_agree_with_a_plain_string(encoding, text, edits):
-    document, positions = Document(text, Syntax.MARKDOWN), Positions(encoding)
+    document, positions = Document(text, MARKDOWN), Positions(encoding)
 
     def locate(row, column):
         starts = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text))]
@@ -80,7 +80,7 @@ MARKUP = texts(
 )
 
 
-@pytest.mark.parametrize("syntax", Syntax)
+@pytest.mark.parametrize("syntax", SYNTAXES, ids=lambda syntax: type(syntax).__name__)
 @SEEDED
 @given(MARKUP, st.lists(st.tuples(st.integers(0, 200), st.integers(0, 5), MARKUP), max_size=5))
 def test_reported_block_changes_keep_a_reader_up_to_date(syntax, text, edits):
@@ -101,8 +101,8 @@ def test_reported_block_changes_keep_a_reader_up_to_date(syntax, text, edits):
 
 
 def test_an_edit_to_a_long_document_reports_only_nearby_blocks():
-    document = Document("A paragraph.\n\n" * 5000, Syntax.MARKDOWN)
-    at = Document("A paragraph.\n\n" * 2500 + "A par", Syntax.MARKDOWN).end
+    document = Document("A paragraph.\n\n" * 5000, MARKDOWN)
+    at = Document("A paragraph.\n\n" * 2500 + "A par", MARKDOWN).end
     assert document.edit(at, at, "x") == (2500, 1, 1)
     assert document.edit(at, at, "\n\n") == (2500, 1, 2)
 
@@ -124,12 +124,12 @@ def test_a_long_construct_is_read_in_blocks_and_enter_changes_few(opening, line)
         prose = (part for block in range(document.block_count) for part in document.prose(block))
         return [word for part in prose for word in tokenise(part) if word.isalpha()]
 
-    document = Document(opening + line * 5000, Syntax.MARKDOWN)
-    head, one = (words_in(Document(opening + line * n, Syntax.MARKDOWN)) for n in (0, 1))
+    document = Document(opening + line * 5000, MARKDOWN)
+    head, one = (words_in(Document(opening + line * n, MARKDOWN)) for n in (0, 1))
     assert words_in(document) == head + one[len(head) :] * 5000
     assert "hidden" not in one
-    at = Document(opening + line * 2500, Syntax.MARKDOWN).end
+    at = Document(opening + line * 2500, MARKDOWN).end
     for text in [line] * 300 + ["\n"] * ("~~~" not in opening):
         first, _, added = document.edit(at, at, text)
         assert sum(map(document.size_of, range(first, first + added))) < 7000
-    assert words_in(document) == words_in(Document("".join(document.lines), Syntax.MARKDOWN))
+    assert words_in(document) == words_in(Document("".join(document.lines), MARKDOWN))

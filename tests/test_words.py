@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from foreword.text.syntax import Syntax
+from foreword.text.syntaxes import PLAIN
 
 
 @pytest.mark.parametrize(
@@ -138,4 +138,4 @@ def test_blocked_and_allowed_words(writer_with):
 
 
 def test_plain_text_may_be_indented(tables_only):
-    assert tables_only.words("Title\n~~~~~\n\n      Thank ", syntax=Syntax.PLAIN)[0] == "you"
+    assert tables_only.words("Title\n~~~~~\n\n      Thank ", syntax=PLAIN)[0] == "you"

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from foreword.background import Host
 from foreword.engine import Engine
-from foreword.personal.cache_folder import cache_folder
 from foreword.text.document import Position, split_lines
-from foreword.text.syntax import Syntax
+from foreword.text.syntaxes import MARKDOWN
+from foreword.workspace.cache_folder import cache_folder
 
 CURSOR = "‸"
 NOTE = "We moved the Zorblax cluster on Monday.\n"
@@ -20,11 +20,8 @@ SEEDED = settings(derandomize=True, deadline=None, max_examples=300, database=No
 
 class RecordingHost(Host):
     def __init__(self):
-        super().__init__()
         self.warnings = []
-
-    def show_warning(self, message):
-        self.warnings.append(message)
+        super().__init__(self.warnings.append)
 
 
 def texts(*fragments, most):
@@ -72,7 +69,7 @@ class Writer:
         return self.engine.host.warnings
 
     @contextmanager
-    def at(self, marked, syntax=Syntax.MARKDOWN, path=None):
+    def at(self, marked, syntax=MARKDOWN, path=None):
         """Without a mark, the cursor is at the end."""
         before, _, after = marked.partition(CURSOR)
         document = self.engine.open(before + after, syntax, path)
@@ -89,10 +86,10 @@ class Writer:
         return [suggestion.text for suggestion in self.completion(marked, **options).suggestions]
 
     def accept(self, marked, **options):
-        prefix, suggestions = self.completion(marked, **options)
+        prefix, suggestions, _ = self.completion(marked, **options)
         before, _, after = marked.partition(CURSOR)
         return before.removesuffix(prefix) + suggestions[0].text + after
 
     def ghost(self, marked, **where):
         with self.at(marked, **where) as (document, at):
-            return self.engine.patiently(lambda: self.engine.ghost(document, at))
+            return self.engine.patiently(lambda: self.engine.ghost(document, at)).text

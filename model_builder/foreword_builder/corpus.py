@@ -6,8 +6,9 @@ from pathlib import Path
 
 from foreword.errors import ForewordError
 from foreword.files.exclusions import Exclusions
-from foreword.files.kinds import PROSE_SUFFIXES
 from foreword.files.walk import Walk
+from foreword.text.syntax import Syntax
+from foreword.text.syntaxes import PLAIN, syntax_of_file
 from foreword_builder.recipe import Source
 
 Warn = Callable[[str], None]
@@ -41,11 +42,16 @@ def files_of(source: Source, warn: Warn) -> list[Path]:
     return sorted(files)
 
 
-def uncompressed(path: Path) -> Path:
+def syntax_of(path: Path) -> Syntax:
+    """A file that the user named is text, whatever it is called."""
+    return syntax_of_file(_uncompressed(path).name) or PLAIN
+
+
+def _uncompressed(path: Path) -> Path:
     """The name that a file had before it was compressed."""
     return path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
 
 
 def _supported_name(name: str) -> str | None:
-    plain = uncompressed(Path(name))
-    return plain.name if plain.suffix.lower() in (*PROSE_SUFFIXES, "") else None
+    plain = _uncompressed(Path(name))
+    return plain.name if syntax_of_file(plain.name) or not plain.suffix else None

@@ -2,7 +2,6 @@
 
 import multiprocessing
 import random
-import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -16,21 +15,18 @@ from tqdm import tqdm
 
 from foreword.engine import Engine
 from foreword.errors import ForewordError
+from foreword.neural import store
 from foreword.settings import Settings
-from foreword.text.document import Document
-from foreword.text.syntax import Syntax
+from foreword.text.syntaxes import PLAIN
 from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN
-from foreword_builder.corpus import Warn, files_of
-from foreword_builder.read import is_markdown, prose_of, usable_texts
+from foreword_builder.corpus import Warn, files_of, syntax_of
+from foreword_builder.read import prose_of, usable_texts
 from foreword_builder.recipe import source_at
+from foreword_builder.typist import WORD, type_word
 
 Figures = dict[str, Any]
 
 DEFAULT_WORDS = 20_000
-_OFFERED = 3
-# Words as the word-prediction literature counts them, whatever our tokeniser makes of them.
-WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
-WORD_GOES_ON = re.compile(r"['’]?[^\W\d_]")
 _RESAMPLES = 1000
 _STRETCH = 50  # words resampled together, since neighbours are not independent
 _ROWS = {
@@ -64,7 +60,7 @@ class _Outcome(NamedTuple):
 def read_documents(paths: Sequence[Path], warn: Warn) -> Iterator[Iterable[str]]:
     for source in map(source_at, paths):
         for path, text in usable_texts(source, files_of(source, warn), warn):
-            yield map(_as_typed, prose_of(path, text, False)) if is_markdown(path) else text
+            yield text if syntax_of(path) is PLAIN else map(_as_typed, prose_of(path, text, False))
 
 
 def held_out_documents(path: Path, seed: int) -> Iterator[Iterable[str]]:
@@ -125,63 +121,55 @@ def _as_typed(prose: str) -> str:
 
 
 def _evaluate(texts: list[str], settings: Settings) -> Figures:
+    if settings.neural:
+        store.check_installation()
     with Engine(settings) as engine:
         engine.host.settle()
-        if settings.neural and not (engine.predictor.neural and engine.predictor.neural.is_ready):
-            raise ForewordError("--neural needs the neural model. Run `foreword neural install`.")
         typed = (outcome for text in texts for outcome in _type(engine, text))
         total = sum(len(WORD.findall(text)) for text in texts)
         outcomes = list(tqdm(typed, "Typing", total, leave=False, unit="word", disable=None))
         processes = [psutil.Process(), *psutil.Process().children()]
         return {
-            "model": engine.predictor.path.name,
+            "model": engine.model_path.name,
             "learning": settings.learn,
             "neural": settings.neural,
             **_summarise(outcomes),
             "memory_mb": round(sum(process.memory_info().rss for process in processes) / 1e6),
-            "file_mb": round(engine.predictor.path.stat().st_size / 1e6, 2),
+            "file_mb": round(engine.model_path.stat().st_size / 1e6, 2),
             "words": len(outcomes),
         }
 
 
 def _type(engine: Engine, text: str) -> Iterator[_Outcome]:
-    document = engine.open("", Syntax.PLAIN)
-    typed = 0
+    document = engine.open("", PLAIN)
+
+    def type_up_to(at: int) -> None:
+        engine.edit(document, document.end, document.end, text[document.size : at])
+
+    def offers_at(at: int) -> list[str]:
+        type_up_to(at)
+        prefix, found, _ = engine.patiently(lambda: engine.complete(document, document.end))
+        return [s.text[len(prefix) :] if s.text.startswith(prefix) else "" for s in found]
+
     for word in WORD.finditer(text):
-        keys, seconds, first_rank, probability = len(word[0]) + 1, 0.0, None, None
-        for letters, at in enumerate(range(*word.span())):
-            began = time.perf_counter()
-            engine.edit(document, document.end, document.end, text[typed:at])
-            rank = _rank(engine, document, text, typed := at)
-            seconds += time.perf_counter() - began
-            if not letters:
-                first_rank, probability = rank, engine.probability(document, document.end, word[0])
-            if rank is not None:
-                break
+        began = time.perf_counter()
+        offers_at(word.start())
+        first_seconds = time.perf_counter() - began
+        probability = engine.probability(document, document.end, word[0])
+        typed = type_word(text, word, offers_at)
         yield _Outcome(
             words=1,
-            top1=first_rank == 0,
-            top3=first_rank is not None,
-            keys_saved=0 if rank is None else keys - letters - 1,
-            keys=keys,
-            unknown=not engine.predictor.vocabulary.in_model(word[0]),
+            top1=typed.first_rank == 0,
+            top3=typed.first_rank is not None,
+            keys_saved=typed.keys_saved,
+            keys=typed.keys,
+            unknown=not engine.knows(word[0]),
             scored=bool(probability),
             surprise=-log(probability) if probability else 0.0,
-            predictions=letters + 1,
-            seconds=seconds,
+            predictions=len(typed.seconds),
+            seconds=first_seconds + sum(typed.seconds[1:]),  # the first list was asked for above
         )
     engine.close(document)
-
-
-def _rank(engine: Engine, document: Document, text: str, at: int) -> int | None:
-    """Which suggestion, if any, continues `text` exactly up to the end of a word."""
-    prefix, found = engine.patiently(lambda: engine.complete(document, document.end))
-    start = at - len(prefix)
-    for rank, (offer, _, _) in enumerate(found[:_OFFERED]):
-        end = start + len(offer)
-        if end > at and text[start:end] == offer and not WORD_GOES_ON.match(text, end):
-            return rank
-    return None
 
 
 def _summarise(outcomes: list[_Outcome]) -> Figures:

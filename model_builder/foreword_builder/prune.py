@@ -7,6 +7,7 @@ because Kneser-Ney's lower orders misjudge it (Chelba et al., 2010).
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -107,8 +108,11 @@ class Pruner:
             for number, levels in enumerate(slices):
                 arrays = load_arrays(shard.file(f"grades{number}"))
                 pruned = [bigrams]
-                for level, *graded in zip(levels, arrays, arrays, arrays, strict=True):
-                    pruned.append(Pruned(level, Graded(*graded), cut, pruned[-1], self.smoother))
+                for level in levels:
+                    # The file holds each level's arrays, one level after another.
+                    graded = Graded(*islice(arrays, len(Graded._fields)))
+                    shorter = pruned[-1]
+                    pruned.append(Pruned(level, graded, cut, shorter, self.smoother))
                 yield pruned[1:]
 
         return bigrams, prune_slices()

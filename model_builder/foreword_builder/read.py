@@ -9,11 +9,11 @@ from pathlib import Path
 from foreword.files.kinds import OPENING, objection_to_text
 from foreword.text.document import split_lines
 from foreword.text.labels import label_places
-from foreword.text.paragraphs import Kind, Paragraph
 from foreword.text.secrets import UNTAINTED, redact
-from foreword.text.syntax import Syntax
+from foreword.text.syntax import TOP, Kind, Paragraph, Syntax
+from foreword.text.syntaxes import PLAIN
 from foreword.text.tokens import OPAQUE_SIGN
-from foreword_builder.corpus import Warn, uncompressed
+from foreword_builder.corpus import Warn, syntax_of
 from foreword_builder.recipe import Recipe, Source
 from foreword_builder.text_files import UnusableFileError, read_text
 
@@ -46,35 +46,30 @@ def usable_texts(
                 raise
             warn(f"Skipped: {error}")
             continue
-        if not was_named and (objection := objection_to_text(first[:OPENING], is_markdown(path))):
+        if not was_named and (objection := objection_to_text(first[:OPENING], syntax_of(path))):
             warn(f"Skipped ({objection}): {path}")
         else:
             yield path, chain([first], text)
 
 
 def prose_of(path: Path, text: Iterator[str], wrapped: bool) -> Iterator[str]:
-    if is_markdown(path):
-        return _markdown_prose(text)
-    return _without_secrets(_unwrap(text) if wrapped else text)
+    if (syntax := syntax_of(path)) is PLAIN:  # in a corpus, each of its lines is a paragraph
+        return _without_secrets(_unwrap(text) if wrapped else text)
+    return _marked_up_prose(text, syntax)
 
 
-def is_markdown(path: Path) -> bool:
-    return Syntax.of_file(uncompressed(path)) is Syntax.MARKDOWN
-
-
-def _markdown_prose(stretches: Iterator[str]) -> Iterator[str]:
-    syntax = Syntax.MARKDOWN
+def _marked_up_prose(stretches: Iterator[str], syntax: Syntax) -> Iterator[str]:
+    """The last block of each stretch may go on, so it waits for the next."""
     lines: list[str] = []
-    lead_in: tuple[str, ...] = ()
-    at_top, taint = True, UNTAINTED
+    state, taint = TOP, UNTAINTED
     for stretch in stretches:
-        if lines and (starts := syntax.block_starts(lines, lead_in, at_top)):
+        if lines and (starts := syntax.block_starts(lines, state)):
             last = next((start for start in starts[::-1] if not start.is_inner), starts[-1])
-            prose, taint = redact(syntax.paragraphs(lines[: last.line], lead_in, at_top), taint)
+            prose, taint = redact(syntax.paragraphs(lines[: last.line], state), taint)
             yield prose + "\n"
-            lines, lead_in, at_top = lines[last.line :], last.lead_in, False
+            lines, state = lines[last.line :], last.state
         lines += split_lines(stretch)[:-1]
-    yield redact(syntax.paragraphs(lines, lead_in, at_top), taint)[0] + "\n"
+    yield redact(syntax.paragraphs(lines, state), taint)[0] + "\n"
 
 
 def _without_secrets(stretches: Iterator[str]) -> Iterator[str]:

@@ -6,9 +6,10 @@ import queue
 import signal
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from foreword.logs import log_failure
@@ -31,16 +32,18 @@ class Death(NamedTuple):
     """The last message from any worker that was not told to stop."""
 
 
-class Host:
-    """Whoever runs the engine. This one is a terminal; an editor's overrides the first three."""
+def _print_warning(message: str) -> None:
+    print(message, file=sys.stderr)
 
-    def __init__(self) -> None:
+
+class Host:
+    """Whoever runs the engine. This one is a terminal; an editor's overrides the first two."""
+
+    def __init__(self, show_warning: Callable[[str], None] = _print_warning) -> None:
+        self._show_warning = show_warning
         self._chores: queue.SimpleQueue[Chore] = queue.SimpleQueue()
         self._warned: set[str] = set()
         self.tasks: set[str] = set()
-
-    def show_warning(self, message: str) -> None:
-        print(message, file=sys.stderr)
 
     def show_progress(self, title: str, percent: int | None) -> None:
         """`percent` is None when the task has ended."""
@@ -51,7 +54,7 @@ class Host:
     def warn(self, message: str) -> None:
         if message not in self._warned:
             self._warned.add(message)
-            self.show_warning(message)
+            self._show_warning(message)
 
     def progress(self, title: str, percent: int) -> None:
         self.tasks.add(title)
@@ -92,7 +95,8 @@ class Worker:
         context = multiprocessing.get_context("spawn")
         self._connection, theirs = context.Pipe()
         self._process = context.Process(target=_work, args=(job, theirs), daemon=True)
-        self._process.start()
+        with _main_module_hidden():
+            self._process.start()
         theirs.close()
         self._handle = handle
         self._stopped = False
@@ -130,6 +134,17 @@ class Worker:
 def usable_cores() -> int:
     """Those that this process may run on, which in a container can be few of the machine's."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def _main_module_hidden() -> Iterator[None]:
+    """Or the new process would run the user's script again, unless it had a `__main__` guard."""
+    main = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
 
 
 def _work(job: Callable[[Connection], None], connection: Connection) -> None:

@@ -1,11 +1,15 @@
 """The `foreword` command. Each subcommand imports what it needs, so that none pays for another."""
 
 import json
+import sys
+import warnings
 from pathlib import Path
 
 import click
 
+from foreword.errors import ForewordError, UnreadableError
 from foreword.extras import require
+from foreword.interface import Foreword
 from foreword.settings import Settings
 from foreword.terminal import Commands, clean_up_when_ended
 
@@ -29,27 +33,45 @@ def serve() -> None:
 
 
 @main.command()
-@click.argument("text")
+@click.argument("text", required=False)
 @click.option("-n", "count", default=3, type=click.IntRange(1, 50), help="How many words.")
 @click.option("--complete", is_flag=True, help="Finish the last word instead.")
 @_model_option
+@click.option("--learn-from", multiple=True, metavar="FOLDER", help="Your other writing.")
 @_neural_option
 @click.option("--json", "as_json", is_flag=True, help="Print words with their probabilities.")
-def predict(text: str, count: int, complete: bool, model: str, neural: bool, as_json: bool) -> None:
-    """Print the likeliest words after TEXT, best first."""
-    from foreword.engine import Engine
-
-    # A word follows a hyphen, bracket or opening quote directly.
-    last = text[-2:].rjust(2)
-    if not (complete or last[1].isspace() or last[1] in "(“¿¡" or last in (' "', " '")):
-        text += "" if last[1] == "-" and last[0].isalpha() else " "
-    with Engine(Settings(model=model, max_suggestions=count, neural=neural)) as engine:
-        found = engine.complete_text(text).suggestions
+def predict(
+    text: str | None,
+    count: int,
+    complete: bool,
+    model: str,
+    learn_from: tuple[str, ...],
+    neural: bool,
+    as_json: bool,
+) -> None:
+    """Print the likeliest words after TEXT, or after standard input, best first."""
+    if text is None or text == "-":
+        text = _standard_input()
+    warnings.showwarning = lambda message, *_, **__: click.echo(message, err=True)
+    with Foreword(model=model, learn_from=learn_from, neural=neural) as foreword:
+        found = foreword.complete(text, count) if complete else foreword.predict(text, count)
     if as_json:
         rows = [{"word": s.text, "probability": round(s.probability, 6)} for s in found]
         click.echo(json.dumps(rows, ensure_ascii=False))
     else:
         click.echo("".join(f"{suggestion.text}\n" for suggestion in found), nl=False)
+
+
+def _standard_input() -> str:
+    from foreword.text.encoding import decode
+
+    if sys.stdin.isatty():
+        raise click.UsageError("Give TEXT, or pipe it in.")
+    try:
+        text = decode(sys.stdin.buffer.read())
+    except UnreadableError as error:
+        raise ForewordError(f"The input {error}") from None
+    return text.removesuffix("\n").removesuffix("\r")  # which `echo` and editors add
 
 
 @main.command()
@@ -69,8 +91,8 @@ def demo(model: str, neural: bool, port: int) -> None:
 @click.option("--files", is_flag=True, help="List the files that it holds words from.")
 def cache(action: str, files: bool) -> None:
     """Show or clear what has been learned from your files."""
-    from foreword.personal.cache import Cache
-    from foreword.personal.cache_folder import cache_folder
+    from foreword.workspace.cache import Cache
+    from foreword.workspace.cache_folder import cache_folder
 
     folder = cache_folder()
     if action == "clear":

@@ -5,5 +5,9 @@ class ForewordError(Exception):
     """A problem that the user can fix. Its message names the cause and the remedy."""
 
 
+class ForewordWarning(UserWarning):
+    """Something was skipped or has stopped, and predictions carry on without it."""
+
+
 class UnreadableError(Exception):
     """A file gives no text that can be trusted. The message goes on from the file's name."""

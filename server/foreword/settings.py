@@ -5,7 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-_RANGES = {"max_suggestions": (1, 50), "ghost_confidence": (0, 1), "neural_deadline_ms": (0, 60000)}
+from foreword.errors import ForewordError
+
+MOST_SUGGESTIONS = 50
+
+_RANGES = {
+    "max_suggestions": (1, MOST_SUGGESTIONS),
+    "ghost_confidence": (0, 1),
+    "neural_deadline_ms": (0, 60000),
+}
 
 _GUARDS, _WHOLE = ("learn", "exclude"), "settings"
 _NOTHING_LEARNED = "Nothing is learned until that is corrected."
@@ -31,6 +39,19 @@ class Settings:
     def may_learn(self) -> bool:
         """A setting that was meant to keep text private must not fail open."""
         return self.learn and not self.unmended
+
+    @classmethod
+    def checked(cls, **values: object) -> "Settings":
+        """From values in snake case, as JSON would hold them. Raises ForewordError at a bad one."""
+        defaults = cls()
+        changes = {}
+        for name, value in values.items():
+            default = getattr(defaults, name)
+            if value is not None:
+                if expected := _expectation_missed(name, default, value):
+                    raise ForewordError(f"{name} must be {expected}.")
+                changes[name] = type(default)(value)
+        return cls(**changes)
 
     def updated(self, values: object) -> tuple["Settings", list[str]]:
         """These settings with a client's values, and a message for each value that was refused."""

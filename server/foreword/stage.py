@@ -1,16 +1,14 @@
-"""What the three stages share: the context they are given and the distribution they refine."""
+"""The second seam: a step that improves the distribution of the next token."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
+from cachetools import FIFOCache
 from numpy.typing import NDArray
 
-from foreword.text.sentences import roles_of, sentence_follows
-from foreword.text.strangers import hide_strangers
-from foreword.text.tokens import tokenise
-from foreword.vocabulary import FIRST_WORD, UNKNOWN_ID, Ids, Vocabulary
+from foreword.context import Context
+from foreword.workspace.place import Place
 
 # The probability of each token of the vocabulary coming next.
 Distribution = NDArray[np.floating]
@@ -18,50 +16,38 @@ Forecast = TypeVar("Forecast")
 
 FORECASTS_KEPT = 9  # enough for the longest phrase
 
-# Text counts as foreign when the model lacks this share of its latest words.
-_FOREIGN_SHARE = 0.3
-_LATEST = 60
+
+class Refined(NamedTuple):
+    distribution: Distribution
+    overconfidence: float  # by how much it overstates ghost text's odds, on held-out writers
 
 
-@dataclass(frozen=True)
-class Context:
-    prose: str  # the current block, up to the word to predict
-    ids: Ids  # the same, as tokens
-    opens_sentence: bool
-    unknown_share: float
+class Stage(Protocol):
+    """A subclass inherits the methods that do nothing."""
 
-    @property
-    def foreign(self) -> bool:
-        return self.unknown_share > _FOREIGN_SHARE
+    def refine(self, place: Place, context: Context, so_far: Refined) -> Refined | None:
+        """None if it is not ready. It must not wait, nor change `so_far`."""
 
-    def followed_by(self, spelling: str, word: int) -> "Context":
-        ids = np.append(self.ids, np.int32(word))
-        return Context(f"{self.prose}{spelling} ", ids, False, self.unknown_share)
+    def prepare(self, place: Place, context: Context) -> bool:
+        """Set to work on what it was not ready for. True if that is worth waiting for."""
+        return False
 
+    def observe(self, context: Context) -> None:
+        """The writer has really written this, which settles some earlier forecasts."""
+        return
 
-def context_of(prose: str, earlier: Ids, vocabulary: Vocabulary, grow: bool) -> Context:
-    """`earlier` holds tokens from above the block."""
-    # With a word in place, a quote or hyphen at the end is read as it will be once one is typed.
-    tokens = tokenise(hide_strangers(prose, vocabulary.in_model) + "a")[:-1]
-    ids = vocabulary.encode(tokens, grow=grow)
-    opens_sentence = sentence_follows(roles_of(tokens[-8:], vocabulary.lexicon.abbreviations))[-1]
-    latest = vocabulary.stand_ins[np.append(earlier[-_LATEST:], ids)[-_LATEST:]]
-    unknown = np.count_nonzero(latest == UNKNOWN_ID)
-    # The extra words in the divisor keep a name or two from making a text foreign.
-    share = unknown / (unknown + np.count_nonzero(latest >= FIRST_WORD) + 5)
-    return Context(prose, ids, bool(opens_sentence), float(share))
+    def close(self) -> None:
+        return
 
 
 class Forecasts(Generic[Forecast]):
     """A stage's last few forecasts, kept in memory until the writer's next token is known."""
 
     def __init__(self) -> None:
-        self._by_context: dict[bytes, Forecast] = {}
+        self._by_context: FIFOCache[bytes, Forecast] = FIFOCache(FORECASTS_KEPT)
 
     def add(self, context: Context, forecast: Forecast) -> None:
         self._by_context[context.ids.tobytes()] = forecast
-        if len(self._by_context) > FORECASTS_KEPT:
-            del self._by_context[next(iter(self._by_context))]
 
     def settled_by(self, context: Context) -> Iterator[tuple[Forecast, int]]:
         ids = context.ids

@@ -13,6 +13,7 @@ from foreword.text.sentences import capital_is_forced, roles_of
 from foreword.text.tokens import CLOSING_MARKS, HEADING, MARKS, OPAQUE, START, UNKNOWN, normalise
 
 Ids = NDArray[np.int32]
+Counts = NDArray[np.float32]  # for each id
 NO_IDS: Ids = np.zeros(0, np.int32)
 
 START_ID, OPAQUE_ID, UNKNOWN_ID = map(MARKS.index, (START, OPAQUE, UNKNOWN))

@@ -230,7 +230,7 @@ def test_the_users_own_settings_hold_in_a_remote_window(code):
 
 
 def test_a_search_of_the_user_settings_finds_the_personal_ones(code):
-    code.run("Preferences: Open User Settings")
+    code.press("Control+Comma")
     code.page.locator(".settings-header .monaco-editor.focused").wait_for()
     for name in ("learn", "exclude", "blockedWords"):
         code.press("Control+A")

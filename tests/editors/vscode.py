@@ -17,6 +17,7 @@ QUIET_WINDOW = {
     "chat.disableAIFeatures": True,
     "editor.minimap.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
+    "workbench.editor.useModal": "off",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }

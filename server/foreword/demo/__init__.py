@@ -45,7 +45,7 @@ def _app(engine: Engine) -> App:
         @reactive.effect
         async def suggest() -> None:
             text = input.before_cursor()
-            prefix, found = engine.complete_text(text)
+            prefix, found, _ = engine.complete_text(text, engine.settings.max_suggestions)
             words = [{"word": s.text, "probability": s.probability} for s in found]
             await session.send_custom_message(
                 "words", {"text": text, "prefix": prefix, "words": words}

@@ -7,9 +7,8 @@ import regex
 
 from foreword.text.labels import STRONG, WEAK, Strength, find_at_labels, strength_as_label
 from foreword.text.running import is_running
-from foreword.text.syntax import MARKDOWN_SUFFIXES
+from foreword.text.syntax import Syntax
 
-PROSE_SUFFIXES = MARKDOWN_SUFFIXES | {".txt", ".text"}
 OPENING = 4000  # characters by which a file is judged
 
 _MACHINE_NAMES = re.compile(
@@ -56,13 +55,13 @@ def lies_among_secrets(folder: PurePath) -> bool:
     return any(map(is_folder_of_secrets, names))
 
 
-def objection_to_text(opening: str, is_markdown: bool) -> str | None:
+def objection_to_text(opening: str, syntax: Syntax) -> str | None:
     """Why a file that begins so is not learned from, if it is not."""
     opening = opening.replace("\0", "").removeprefix("\ufeff")
     if _ENCRYPTED.match(opening):
         return "encrypted"
-    if is_markdown:
-        return None  # whatever else it holds is in code blocks
+    if syntax.marks_code:
+        return None
     lines = [line for line in opening.splitlines() if line.strip()]
     if _KEY_BLOCK.search(opening) or sum(map(_is_a_machines, lines)) > len(lines) / 2:
         return "not writing"

@@ -47,16 +47,12 @@ class _Indicator:
 
 class Editor(Host):
     def __init__(self, server: LanguageServer) -> None:
-        super().__init__()
+        super().__init__(self._show_message)
         self._server = server
         self._loop = asyncio.get_running_loop()
         self._serials = count()
         self._indicators: dict[str, _Indicator] = {}
         self._attended = asyncio.Event()
-
-    def show_warning(self, message: str) -> None:
-        params = types.ShowMessageParams(types.MessageType.Warning, f"Foreword: {message}")
-        self._server.window_show_message(params)
 
     def show_progress(self, title: str, percent: int | None) -> None:
         window = self._server.client_capabilities.window
@@ -78,6 +74,10 @@ class Editor(Host):
         """Wait until the next chore has run."""
         self._attended.clear()
         await self._attended.wait()
+
+    def _show_message(self, message: str) -> None:
+        params = types.ShowMessageParams(types.MessageType.Warning, f"Foreword: {message}")
+        self._server.window_show_message(params)
 
     def _attend(self) -> None:
         try:

@@ -6,27 +6,19 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from foreword.engine import Engine
+from foreword.engine import Answer, Engine
 from foreword.lsp.editor import Editor
 from foreword.lsp.positions import Positions
 from foreword.settings import Settings
 from foreword.text.document import Document, Position
-from foreword.text.syntax import Syntax
-
-Answer = TypeVar("Answer")
+from foreword.text.syntaxes import syntax_of_buffer
 
 SECTION = "foreword"
-_SYNTAXES = {
-    **dict.fromkeys(("plaintext", "text", "txt", "plain"), Syntax.PLAIN),
-    **dict.fromkeys(("markdown", "gfm", "mdx", "quarto", "rmd", "pandoc"), Syntax.MARKDOWN),
-    **dict.fromkeys(("git-commit", "gitcommit", "scminput"), Syntax.COMMIT),
-}
 
 
 class Session:
@@ -94,11 +86,8 @@ class Session:
     def open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         self.close(item.uri)
-        # A client sends what its user has configured it to, so any other language is prose too.
-        syntax = _SYNTAXES.get(item.language_id.split(".")[0], Syntax.PLAIN)
         path = _path_of(item.uri)
-        if path and path.name in ("COMMIT_EDITMSG", "MERGE_MSG", "TAG_EDITMSG"):
-            syntax = Syntax.COMMIT
+        syntax = syntax_of_buffer(item.language_id, path)
         self._documents[item.uri] = self._engine.open(item.text, syntax, path)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
@@ -123,7 +112,7 @@ class Session:
             at = self._positions.read(document, params.position)
             trigger = params.context and params.context.trigger_kind
             invoked = trigger in (None, types.CompletionTriggerKind.Invoked)
-            prefix, found = await self._best(
+            prefix, found, _ = await self._best(
                 document, at, lambda: self._engine.complete(document, at, invoked)
             )
             replaced = self._positions.range_before(document, at, prefix)
@@ -136,7 +125,7 @@ class Session:
                     filter_text=prefix + text[len(prefix) :],
                     text_edit=types.TextEdit(replaced, text),
                 )
-                for rank, (text, _, _) in enumerate(found)
+                for rank, (text, _) in enumerate(found)
             ]
         return types.CompletionList(is_incomplete=True, items=items)
 
@@ -144,7 +133,8 @@ class Session:
         if document := self._documents.get(params.text_document.uri):
             at = self._positions.read(document, params.position)
             cursor = self._positions.range_before(document, at, "")
-            if text := await self._best(document, at, lambda: self._engine.ghost(document, at)):
+            text, _ = await self._best(document, at, lambda: self._engine.ghost(document, at))
+            if text:
                 return types.InlineCompletionList([types.InlineCompletionItem(text, range=cursor)])
         return types.InlineCompletionList([])
 
@@ -155,10 +145,10 @@ class Session:
         awaited = self._awaited
         deadline = asyncio.get_running_loop().time() + self._settings.neural_deadline_ms / 1000
         answer = ask()
-        if self._engine.expects_better:
+        if answer.is_pending:
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(deadline):
-                    while self._engine.expects_better:
+                    while answer.is_pending:
                         await self.editor.news()
                         if awaited is not self._awaited:
                             break

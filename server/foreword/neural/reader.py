@@ -1,14 +1,13 @@
 """The worker process: it reads the writer's prose and says which sub-word token comes next."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from foreword.background import Connection, Death, Notice
 from foreword.errors import ForewordError
-from foreword.extras import require
 from foreword.neural import store
 from foreword.neural.network import WINDOW, Network
 from foreword.stage import Distribution
@@ -20,6 +19,18 @@ _REFILL = WINDOW // 2  # tokens kept when the window slides
 _STRIDE = 48  # tokens fed between two looks for a newer question
 _ANCHOR = 100  # characters by which the window's start is found again
 _AS_WRITTEN = str.maketrans({"\n": "\n\n", "\t": " ", HEADING_SIGN: "#", OPAQUE_SIGN: "X"})
+
+
+class NewWords(NamedTuple):
+    """From the server, which is answered by Spelled."""
+
+    words: list[str]
+
+
+class Question(NamedTuple):
+    """From the server, which is answered by a Guess unless it asks another first."""
+
+    prose: str
 
 
 class Ready(NamedTuple):
@@ -37,14 +48,12 @@ class Guess(NamedTuple):
     probabilities: Distribution
 
 
-# The parent sends new words as a list and prose as a string.
 Message = Ready | Spelled | Guess | Notice | Death
 
 
-def answer_questions(connection: Connection) -> None:
+def answer_questions(open_reader: Callable[[], "Reader"], connection: Connection) -> None:
     try:
-        require("neural")
-        reader = Reader()
+        reader = open_reader()
     except ForewordError as error:
         connection.send(Notice(str(error)))
         return
@@ -53,22 +62,27 @@ def answer_questions(connection: Connection) -> None:
     while True:
         while tokens is None or connection.poll():
             question = connection.recv()
-            if isinstance(question, list):
-                connection.send(Spelled(reader.first_tokens(question)))
+            if isinstance(question, NewWords):
+                connection.send(Spelled(reader.first_tokens(question.words)))
             else:
-                prose, tokens = question, reader.window(question)
+                prose, tokens = question.prose, reader.window(question.prose)
         if (probabilities := reader.network.advance(tokens, _STRIDE)) is not None:
             connection.send(Guess(prose, probabilities))
             tokens = None
 
 
-class Reader:
-    def __init__(self) -> None:
-        from tokenizers import Tokenizer
+def open_reader() -> "Reader":
+    store.check_installation()
+    from tokenizers import Tokenizer
 
-        store.check(folder := store.network_folder())
-        self.network = Network(folder)
-        self._tokenizer = Tokenizer.from_file(str(folder / store.TOKENIZER)).compile()
+    folder = store.network_folder()
+    return Reader(Network(folder), Tokenizer.from_file(str(folder / store.TOKENIZER)).compile())
+
+
+class Reader:
+    def __init__(self, network: Network, tokenizer: Any) -> None:
+        self.network = network
+        self._tokenizer = tokenizer
         self._anchor = ""
 
     def begins_with_space(self) -> NDArray[np.bool_]:

@@ -6,6 +6,7 @@ import zlib
 from pathlib import Path
 
 from foreword.errors import ForewordError
+from foreword.extras import require
 
 GRAPH, EMBEDDINGS, TOKENIZER, CONFIG = (
     "graph.onnx",
@@ -28,7 +29,9 @@ def seal(folder: Path) -> None:
     (folder / _MANIFEST).write_text(_manifest(folder))
 
 
-def check(folder: Path) -> None:
+def check_installation() -> None:
+    """Raises ForewordError unless the network is whole, and its libraries are there."""
+    folder = network_folder()
     if not folder.exists():
         raise ForewordError(f"The neural model is not installed. {_REMEDY}")
     try:
@@ -37,6 +40,7 @@ def check(folder: Path) -> None:
         is_whole = False
     if not is_whole:
         raise ForewordError(f"The neural model in {folder} is damaged. {_REMEDY}")
+    require("neural")
 
 
 def _manifest(folder: Path) -> str:

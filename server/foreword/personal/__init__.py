@@ -1,1 +1,1 @@
-"""The second stage: the writer's own words, from open documents and files on disk."""
+"""The second stage: the writer's own words and phrases, mixed into the tables'."""

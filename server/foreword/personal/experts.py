@@ -5,21 +5,52 @@ followed the last token, the last two, and longer matches; and their words regar
 both plain and as a topic that reshapes the tables (after Kneser, Peters and Klakow, 1997).
 """
 
-from dataclasses import dataclass
 from math import log, log1p
 from typing import NamedTuple
 
 import numpy as np
 
-from foreword.personal.index import SAMPLE_SIZE, Index
-from foreword.stage import Context, Distribution
+from foreword.context import Context
+from foreword.personal.translation import RAREST, Elsewhere
+from foreword.stage import Distribution
 from foreword.vocabulary import FIRST_WORD, NO_IDS, START_ID, UNKNOWN_ID, Ids, Vocabulary
+from foreword.workspace.index import SAMPLE_SIZE
+
+# These offer the document's words whatever the last token is.
+DOCUMENT_WORD_EXPERTS = frozenset({"recent_topic", "document_topic", "document_words"})
+_MATCH_EXPERTS = (
+    *("document_after_one", "document_after_two", "document_after_more"),
+    *("elsewhere_after_one", "elsewhere_after_two", "elsewhere_after_more"),
+)
+EXPERTS = (
+    *("tables", "recent_topic", "document_topic", "document_words"),
+    *("elsewhere_topic", "elsewhere_words", *_MATCH_EXPERTS),
+)
+
+
+class _Evidence(NamedTuple):
+    """About an expert's matches. All but the first are logarithms."""
+
+    has_matches: float = 0
+    matches: float = 0
+    variety: float = 0
+    mean_weight: float = 0
+    tables_agree: float = 0  # how well the tables knew the same words anyway
+
+
+_EVIDENCE_NAMES = {e: [f"{e}.{field}" for field in _Evidence._fields] for e in _MATCH_EXPERTS}
+FEATURES = (
+    *("tables_best", "tables_unknown", "tables_marks", "last_frequency", "last_is_own"),
+    *("last_is_mark", "last_is_start", "opens_sentence", "unknown_share", "document_size"),
+    *("elsewhere_size", "document_match_length", "elsewhere_match_length", "recent_topic_fit"),
+    *("document_topic_fit", "elsewhere_topic_fit"),
+    *(name for names in _EVIDENCE_NAMES.values() for name in names),
+)
 
 _LONGEST_MATCH = 10
 _LONGER_MATCH_GAIN = 3.0  # for each further token matched
 _RECENT, _TOPIC = 250, 3000  # tokens
 _HALF_WEIGHT_DISTANCE = 500
-_RAREST = 2e-6  # a rarer word's topical boost would swamp the others'
 
 _RECENCY = np.exp(np.arange(-_RECENT, 0) / (_RECENT / 4), dtype=np.float32)
 
@@ -47,43 +78,6 @@ class Expert(NamedTuple):
                 np.add.at(mixture, self.ids, scaled)
 
 
-class TranslatedIndex:
-    """The index, with the ways between its ids and a vocabulary's."""
-
-    def __init__(self, index: Index, vocabulary: Vocabulary) -> None:
-        self.index = index
-        self.to_vocabulary = vocabulary.ids_of(index.words, grow=True)
-        # The spare last place is for words that join the vocabulary later.
-        self._from_vocabulary = np.full(len(vocabulary) + 1, -1, np.int32)
-        self._from_vocabulary[self.to_vocabulary] = np.arange(len(index.words))
-
-    def from_vocabulary(self, ids: Ids) -> list[int]:
-        return self._from_vocabulary.take(ids, mode="clip").tolist()
-
-
-@dataclass(frozen=True)
-class Elsewhere:
-    """The writer's text beyond the neighbourhood of the cursor."""
-
-    files: TranslatedIndex | None
-    open_text: Ids
-    counts: Distribution
-    boosts: Distribution  # for the model's words: their count over their usual frequency
-    total: float
-
-    @classmethod
-    def of(
-        cls,
-        files: TranslatedIndex | None,
-        open_text: Ids,
-        counts: Distribution,
-        vocabulary: Vocabulary,
-    ) -> "Elsewhere":
-        frequencies = vocabulary.lexicon.frequencies
-        boosts = counts[: len(frequencies)] / np.maximum(frequencies, _RAREST)
-        return cls(files, open_text, counts, boosts, float(counts.sum()))
-
-
 def consult(
     context: Context,
     tables: Distribution,
@@ -91,74 +85,83 @@ def consult(
     cursor: int,
     elsewhere: Elsewhere,
     vocabulary: Vocabulary,
-) -> tuple[list[Expert], list[float]]:
+) -> tuple[dict[str, Expert], dict[str, float]]:
     """The experts, and the features by which to weigh them. `cursor` is a place in `near`."""
     history = near[max(cursor - _LONGEST_MATCH, 0) : cursor]
-    topics = _topics(tables, near, cursor, elsewhere, vocabulary)
+    last = int(history[-1])
     here, here_length = _document_matches(near, cursor, history)
     there, there_length = _other_matches(elsewhere, history)
-    features = [
-        log(float(tables.max())),
-        log(float(tables[UNKNOWN_ID]) + 1e-6),
-        float(tables[:FIRST_WORD].sum()),
-        log(float(vocabulary.lexicon.frequencies[vocabulary.stand_ins[history[-1]]]) + 1e-7),
-        float(history[-1] >= vocabulary.model_size),
-        float(history[-1] < FIRST_WORD),
-        float(history[-1] == START_ID),
-        float(context.opens_sentence),
-        context.unknown_share,
-        log(len(near)),
-        log1p(elsewhere.total),
-        log1p(here_length),
-        log1p(there_length),
-        *(log1p(expert.total) for expert in topics[:2]),
-        log1p(topics[3].total / (elsewhere.total + 1)),
-    ]
-    for expert in (*here, *there):
-        features += _evidence(expert, tables)
-    return [Expert(None, tables, 1.0), *topics, *here, *there], features
+    experts = {
+        "tables": Expert(None, tables, 1.0),
+        **_topics(tables, near, cursor, elsewhere, vocabulary),
+        **here,
+        **there,
+    }
+    last_frequency = float(vocabulary.lexicon.frequencies[vocabulary.stand_ins[last]])
+    features = {
+        "tables_best": log(float(tables.max())),
+        "tables_unknown": log(float(tables[UNKNOWN_ID]) + 1e-6),
+        "tables_marks": float(tables[:FIRST_WORD].sum()),
+        "last_frequency": log(last_frequency + 1e-7),
+        "last_is_own": float(last >= vocabulary.model_size),
+        "last_is_mark": float(last < FIRST_WORD),
+        "last_is_start": float(last == START_ID),
+        "opens_sentence": float(context.opens_sentence),
+        "unknown_share": context.unknown_share,
+        "document_size": log(len(near)),
+        "elsewhere_size": log1p(elsewhere.total),
+        "document_match_length": log1p(here_length),
+        "elsewhere_match_length": log1p(there_length),
+        "recent_topic_fit": log1p(experts["recent_topic"].total),
+        "document_topic_fit": log1p(experts["document_topic"].total),
+        "elsewhere_topic_fit": log1p(experts["elsewhere_topic"].total / (elsewhere.total + 1)),
+    }
+    for expert, names in _EVIDENCE_NAMES.items():
+        features.update(zip(names, _evidence(experts[expert], tables), strict=True))
+    return experts, features
 
 
 def _topics(
     tables: Distribution, near: Ids, cursor: int, elsewhere: Elsewhere, vocabulary: Vocabulary
-) -> list[Expert]:
+) -> dict[str, Expert]:
     frequencies = vocabulary.lexicon.frequencies
     start = max(cursor - _TOPIC, 0)
     words = near[start : cursor + _TOPIC // 3]
     stand_ins = vocabulary.stand_ins.take(words)
-    fit = tables.take(stand_ins) / np.maximum(frequencies.take(stand_ins), _RAREST)
+    fit = tables.take(stand_ins) / np.maximum(frequencies.take(stand_ins), RAREST)
     recent = slice(max(cursor - start - _RECENT, 0), cursor - start)
     nearness = _nearness(np.arange(start, start + len(words), dtype=np.int32), cursor)
 
     topical = np.empty(len(elsewhere.counts), np.float32)
     size = vocabulary.model_size
     np.multiply(tables[:size], elsewhere.boosts, out=topical[:size])
-    unknown_fit = tables[UNKNOWN_ID] / max(frequencies[UNKNOWN_ID], np.float32(_RAREST))
+    unknown_fit = tables[UNKNOWN_ID] / max(frequencies[UNKNOWN_ID], np.float32(RAREST))
     np.multiply(elsewhere.counts[size:], unknown_fit, out=topical[size:])
-    return [
-        _expert(words[recent], fit[recent] * _RECENCY[recent.start - recent.stop :]),
-        _expert(words, fit * nearness),
-        _expert(words, nearness),
-        _expert(None, topical),
-        Expert(None, elsewhere.counts, elsewhere.total),
-    ]
+    recency = _RECENCY[recent.start - recent.stop :]
+    return {
+        "recent_topic": _expert(words[recent], fit[recent] * recency),
+        "document_topic": _expert(words, fit * nearness),
+        "document_words": _expert(words, nearness),
+        "elsewhere_topic": _expert(None, topical),
+        "elsewhere_words": Expert(None, elsewhere.counts, elsewhere.total),
+    }
 
 
-def _document_matches(near: Ids, cursor: int, history: Ids) -> tuple[list[Expert], int]:
+def _document_matches(near: Ids, cursor: int, history: Ids) -> tuple[dict[str, Expert], int]:
     places = np.flatnonzero(near[:-1] == history[-1]) + 1
     places = places[places != cursor]
     pairs = _narrow(near, places, history.tolist(), 2)
     middle = int(places.searchsorted(cursor))
     nearest = places[max(middle - SAMPLE_SIZE // 2, 0) : middle + SAMPLE_SIZE // 2]
     longer, gains, length = _longer_matches(near, pairs, history.tolist())
-    return [
-        _expert(near[nearest], _nearness(nearest, cursor)),
-        _expert(near[pairs], _nearness(pairs, cursor)),
-        _expert(near[longer], _nearness(longer, cursor) * gains),
-    ], length
+    return {
+        "document_after_one": _expert(near[nearest], _nearness(nearest, cursor)),
+        "document_after_two": _expert(near[pairs], _nearness(pairs, cursor)),
+        "document_after_more": _expert(near[longer], _nearness(longer, cursor) * gains),
+    }, length
 
 
-def _other_matches(elsewhere: Elsewhere, history: Ids) -> tuple[list[Expert], int]:
+def _other_matches(elsewhere: Elsewhere, history: Ids) -> tuple[dict[str, Expert], int]:
     followers: list[list[Ids]] = [[NO_IDS], [NO_IDS], [NO_IDS]]
     gains = [np.zeros(0, np.float32)]
     longest = 0
@@ -180,11 +183,11 @@ def _other_matches(elsewhere: Elsewhere, history: Ids) -> tuple[list[Expert], in
         places = np.flatnonzero(text[:-1] == tokens[-1]) + 1
         add(text, places, _narrow(text, places, tokens, 2), tokens, None)  # type: ignore[arg-type]
     singles, pairs, longer = map(np.concatenate, followers)
-    return [
-        Expert(singles, np.ones(len(singles), np.float32), len(singles)),
-        Expert(pairs, np.ones(len(pairs), np.float32), len(pairs)),
-        _expert(longer, np.concatenate(gains)),
-    ], longest
+    return {
+        "elsewhere_after_one": Expert(singles, np.ones(len(singles), np.float32), len(singles)),
+        "elsewhere_after_two": Expert(pairs, np.ones(len(pairs), np.float32), len(pairs)),
+        "elsewhere_after_more": _expert(longer, np.concatenate(gains)),
+    }, longest
 
 
 def _narrow(text: Ids, places: Ids, history: list[int], length: int) -> Ids:
@@ -212,15 +215,14 @@ def _expert(ids: Ids | None, weights: Distribution) -> Expert:
     return Expert(ids, weights, float(weights.sum()))
 
 
-def _evidence(expert: Expert, tables: Distribution) -> list[float]:
-    """Whether it has matches, how many, how varied, and how well the tables knew them anyway."""
+def _evidence(expert: Expert, tables: Distribution) -> _Evidence:
     if expert.ids is None or not expert.total:
-        return [0.0] * 5
+        return _Evidence()
     sample = expert.ids[:: len(expert.ids) // 32 + 1]
-    return [
-        1.0,
-        log(len(expert.ids)),
-        log(len(set(sample.tolist())) / len(sample)),
-        log(expert.total / len(expert.ids)),
-        log(sum(tables.take(sample).tolist()) / len(sample) + 1e-5),
-    ]
+    return _Evidence(
+        has_matches=1.0,
+        matches=log(len(expert.ids)),
+        variety=log(len(set(sample.tolist())) / len(sample)),
+        mean_weight=log(expert.total / len(expert.ids)),
+        tables_agree=log(sum(tables.take(sample).tolist()) / len(sample) + 1e-5),
+    )

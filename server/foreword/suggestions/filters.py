@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
+from foreword.query import Query
 from foreword.settings import Settings
 from foreword.suggestions.slips import Slips
 from foreword.text.case import lower
@@ -13,21 +14,16 @@ _USES_THAT_VOUCH = 3
 
 
 class WordFilter:
-    def __init__(
-        self, vocabulary: Vocabulary, slips: Slips, settings: Settings, uses: Callable[[int], float]
-    ) -> None:
-        """`uses` tells how often a word stands in the writer's own text."""
+    def __init__(self, vocabulary: Vocabulary, slips: Slips, settings: Settings) -> None:
         self._vocabulary = vocabulary
         self._slips = slips
-        self._uses = uses
         self._profane = _matcher(vocabulary.lexicon.blocklist)
         self._allowed = _matcher(settings.allowed_words)
         self._blocked = _matcher(settings.blocked_words)
         self._banned: dict[int, bool] = {}
         self._typos: dict[int, bool] = {}
 
-    def allows(self, word: int, foreign: bool, is_begun: bool) -> bool:
-        """`foreign` text is not in the model's language, so the model cannot judge its spelling."""
+    def allows(self, query: Query, word: int, is_begun: bool) -> bool:
         if word not in self._banned:
             key = lower(self._vocabulary.tokens[word])
             self._banned[word] = self._blocked(key) or (
@@ -39,11 +35,9 @@ class WordFilter:
         if stand_in != UNKNOWN_ID:
             is_doubtful = not is_begun and self._vocabulary.lexicon.fragments[stand_in]
         else:
-            is_doubtful = not foreign and self._is_likely_typo(word)
-        return not is_doubtful or self._uses(word) >= _USES_THAT_VOUCH
-
-    def is_the_writers(self, word: int) -> bool:
-        return self._uses(word) > 0
+            # The model cannot judge the spelling of another language.
+            is_doubtful = not query.context.foreign and self._is_likely_typo(word)
+        return not is_doubtful or query.uses(word) >= _USES_THAT_VOUCH
 
     def _is_likely_typo(self, word: int) -> bool:
         if word not in self._typos:

@@ -1,9 +1,8 @@
 """Ghost text: the rest of a word, and the words after it, while the whole is probably right."""
 
-from collections.abc import Callable
-
-from foreword.stage import Context, Distribution
-from foreword.suggestions.ranking import Ranker, Suggestion
+from foreword.context import Context
+from foreword.query import Query
+from foreword.suggestions.ranking import Ranker, Word
 from foreword.text.tokens import normalise
 from foreword.vocabulary import FIRST_AFTER_SPACE
 
@@ -14,15 +13,22 @@ _SURER_TO_EXTEND = 2.5
 _USUAL_SAVING, _LARGEST_SAVING, _SAVING_MATTERS = 2.5, 6, 0.6
 
 
-def ghost_text(
-    ranker: Ranker,
-    predict: Callable[[Context], Distribution],
-    context: Context,
-    prefix: str,
-    odds: float,
-) -> str:
-    """What to show after the prefix, if its odds of being right are about so good."""
-    if not (best := _best(ranker, context, predict(context), prefix)):
+def ghost_text(ranker: Ranker, query: Query, confidence: float) -> str:
+    """What to show after the cursor, if it is about so likely to be right."""
+    odds = confidence / (1 - confidence) * query.predict(query.context).overconfidence
+    text = _phrase(ranker, query, odds)
+    # Before a word that is already written, only the word begun is worth finishing.
+    cursor = query.cursor
+    if cursor.after.lstrip(" ")[:1].isalpha():
+        text = text.partition(" ")[0]
+        if len(text) < 2 or cursor.after.split()[0] == cursor.prefix + text:
+            return ""
+    return text
+
+
+def _phrase(ranker: Ranker, query: Query, odds: float) -> str:
+    context, prefix = query.context, query.cursor.prefix
+    if not (best := _best(ranker, query, context, prefix)):
         return ""
     text, probability = best.text[len(prefix) :], best.probability
     # One letter saves nothing, so it is shown only as the start of a phrase.
@@ -34,9 +40,9 @@ def ghost_text(
     for _ in range(_LONGEST_PHRASE - 1):
         if not _reaches(probability, odds):
             break
-        context = context.followed_by(normalise(best.text), best.word)
-        distribution = predict(context)
-        if not (best := _best(ranker, context, distribution, "")):
+        context = context.followed_by(normalise(best.text), best.id)
+        distribution = query.predict(context).distribution
+        if not (best := _best(ranker, query, context, "")):
             break
         step = best.probability * (1 - float(distribution[:FIRST_AFTER_SPACE].sum()))
         text, probability = f"{text} {best.text}", probability * step
@@ -48,11 +54,9 @@ def ghost_text(
     return shown
 
 
-def _best(
-    ranker: Ranker, context: Context, distribution: Distribution, prefix: str
-) -> Suggestion | None:
-    for best in ranker.ranked(context, distribution, prefix, 1):
-        in_language = not context.foreign or ranker.word_filter.is_the_writers(best.word)
+def _best(ranker: Ranker, query: Query, context: Context, prefix: str) -> Word | None:
+    for best in ranker.ranked(query, context, prefix, 1):
+        in_language = not context.foreign or query.uses(best.id) > 0
         if in_language and best.text.startswith(prefix):
             return best
     return None

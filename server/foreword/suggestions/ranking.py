@@ -1,16 +1,16 @@
 """The likeliest words that fit what was typed, spelled as the writer would spell them."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from foreword.stage import Context, Distribution
+from foreword.context import Context
+from foreword.query import Query
+from foreword.stage import Distribution
 from foreword.suggestions.filters import WordFilter
-from foreword.suggestions.slips import Slips
 from foreword.text.case import capitalise, fold, is_shouted, lower
 from foreword.text.tokens import normalise
 from foreword.vocabulary import FIRST_AFTER_SPACE, FIRST_WORD, UNKNOWN_ID, Ids, Vocabulary
@@ -18,44 +18,26 @@ from foreword.vocabulary import FIRST_AFTER_SPACE, FIRST_WORD, UNKNOWN_ID, Ids, 
 # How likely a writer is to give a word another case than its own in mid-sentence.
 _ADDS_CAPITAL, _DROPS_CAPITAL, _SHOUTS = 0.01, 0.01, 0.1
 _LEAST_DRAWS, _MOST_DRAWS = 3, 150  # a word's casings may have to be added up
-_SHORTEST_SLIP = 4
+SHORTEST_SLIP = 4
 
 
-class Suggestion(NamedTuple):
+class Word(NamedTuple):
     text: str  # replaces the prefix
     probability: float
-    word: int
+    id: int
 
 
 @dataclass(frozen=True)
 class Ranker:
     vocabulary: Vocabulary
     word_filter: WordFilter
-    slips: Slips
 
-    def listed(
-        self, context: Context, distribution: Distribution, prefix: str, count: int
-    ) -> list[Suggestion]:
-        """Completions first, then words that differ in accents, then corrections of a slip."""
-        typed = normalise(prefix)
-        best = self.ranked(context, distribution, prefix, count + 2)
-        seen = {lower(typed)}
-        found = list(islice(_unseen(best, seen), count))
-        found.sort(key=lambda suggestion: not suggestion.text.startswith(prefix))
-        is_word = any(suggestion.text == prefix for suggestion in best)
-        if len(found) < count and len(typed) >= _SHORTEST_SLIP and not is_word:
-            keys = self.slips.intended_prefixes(fold(typed))
-            corrections = self._corrections(context, distribution, prefix, keys)
-            found += islice(_unseen(corrections, seen), count - len(found))
-        return found
-
-    def ranked(
-        self, context: Context, distribution: Distribution, prefix: str, count: int
-    ) -> list[Suggestion]:
+    def ranked(self, query: Query, context: Context, prefix: str, count: int) -> list[Word]:
         """The best words that begin with the prefix, accents aside. It may be one itself."""
+        distribution = query.predict(context).distribution
         typed = normalise(prefix)
         if typed:
-            ids = self._matching(typed, len(distribution))
+            ids = self.matching(typed, len(distribution))
             scores = distribution[ids] * self._case_odds(context, typed, ids)
             # Unknown words are taken to begin as known ones do.
             unknown = float(distribution[UNKNOWN_ID]) * (len(ids) + 1) / len(distribution)
@@ -64,30 +46,21 @@ class Ranker:
             ids, scores = None, distribution.copy()
             total = 1 - float(scores[:FIRST_AFTER_SPACE].sum())
             scores[:FIRST_WORD] = 0
-        found: dict[str, Suggestion] = {}
-        for word, score in self._draw(context, scores, ids):
+        found: dict[str, Word] = {}
+        for word, score in self.draw(query, scores, ids):
             spelling = self.vocabulary.tokens[word]
             if is_shouted(typed) and not spelling.startswith(typed):
                 score *= _SHOUTS if spelling[0].isupper() else 1
             text = _spell(spelling, prefix, typed, context.opens_sentence)
-            earlier = found.get(text, Suggestion(text, 0, word))
+            earlier = found.get(text, Word(text, 0, word))
             found[text] = earlier._replace(
                 probability=earlier.probability + score / max(total, score)
             )
             if len(found) >= max(count, _LEAST_DRAWS):
                 break
-        return sorted(found.values(), key=lambda suggestion: -suggestion.probability)[:count]
+        return sorted(found.values(), key=lambda word: -word.probability)[:count]
 
-    def _corrections(
-        self, context: Context, distribution: Distribution, prefix: str, keys: list[str]
-    ) -> Iterator[Suggestion]:
-        if not keys:
-            return
-        ids = np.unique(np.concatenate([self._matching(key, len(distribution)) for key in keys]))
-        for word, score in self._draw(context, distribution[ids], ids):
-            yield Suggestion(_in_case_of(prefix, self.vocabulary.tokens[word]), score, word)
-
-    def _matching(self, typed: str, size: int) -> Ids:
+    def matching(self, typed: str, size: int) -> Ids:
         key = fold(typed)
         known, own = self.vocabulary.starting_with(key)
         ids = np.arange(known.start, known.stop, dtype=np.int32)
@@ -97,7 +70,7 @@ class Ranker:
             tokens = self.vocabulary.tokens
             candidates = [i for i in ids.tolist() if not tokens[i].isascii()]
             exact = [i for i in candidates if _decomposed(tokens[i]).startswith(accented)]
-            return np.array(exact, np.int32) if exact or len(key) < _SHORTEST_SLIP else ids
+            return np.array(exact, np.int32) if exact or len(key) < SHORTEST_SLIP else ids
         return ids
 
     def _case_odds(self, context: Context, typed: str, ids: Ids) -> Distribution | float:
@@ -109,8 +82,8 @@ class Ranker:
             odds = (_ADDS_CAPITAL, 1)
         return np.array(odds, np.float32).take(self.vocabulary.capitalised[ids].view(np.uint8))
 
-    def _draw(
-        self, context: Context, scores: Distribution, ids: Ids | None
+    def draw(
+        self, query: Query, scores: Distribution, ids: Ids | None
     ) -> Iterator[tuple[int, float]]:
         """Words that may be offered, best first. A few `argmax` calls beat any partial sort."""
         for _ in range(min(_MOST_DRAWS, len(scores))):
@@ -119,16 +92,8 @@ class Ranker:
                 return
             scores[place] = 0
             word = place if ids is None else int(ids[place])
-            if self.word_filter.allows(word, context.foreign, is_begun=ids is not None):
+            if self.word_filter.allows(query, word, is_begun=ids is not None):
                 yield word, score
-
-
-def _unseen(suggestions: Iterable[Suggestion], seen: set[str]) -> Iterator[Suggestion]:
-    """Each word once, whatever its case or the shape of its apostrophe."""
-    for suggestion in suggestions:
-        if (key := lower(normalise(suggestion.text))) not in seen:
-            seen.add(key)
-            yield suggestion
 
 
 def _spell(word: str, prefix: str, typed: str, opens_sentence: bool) -> str:
@@ -140,12 +105,12 @@ def _spell(word: str, prefix: str, typed: str, opens_sentence: bool) -> str:
     if lower(word) == lower(typed):
         return prefix
     if not lower(word).startswith(lower(typed)):
-        return _in_case_of(prefix, word)
+        return in_case_of(prefix, word)
     rest = word[len(typed) :]
     return prefix + (rest.upper() if is_shouted(typed) else rest.lower())
 
 
-def _in_case_of(prefix: str, word: str) -> str:
+def in_case_of(prefix: str, word: str) -> str:
     if is_shouted(prefix):
         return word.upper()
     return capitalise(word) if prefix[0].isupper() else word

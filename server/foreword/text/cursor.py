@@ -15,7 +15,6 @@ _PROBE = "ꙮ"
 
 _WORD_BEGUN = regex.compile(rf"(?r){LETTERS}(?:['’]{LETTERS})*['’]?")
 _WORD_GOES_ON = regex.compile(r"['’]?[\p{L}\p{M}\p{N}]")
-_LETTER = regex.compile(r"\p{L}")
 _LAST_APOSTROPHE = regex.compile(r"(?r)\p{L}(['’])\p{L}")
 
 
@@ -55,7 +54,7 @@ def cursor_at(document: Document, at: Position) -> Cursor | None:
     if _PROBE not in tokenise(piece) or OPAQUE in tokenise(prefix):
         return None
     nothing_written = not before.rpartition("\n")[2].strip(f" {HEADING_SIGN}")
-    at_margin = nothing_written or not _LETTER.search(head) or head.rstrip().endswith("|")
+    at_margin = nothing_written or document.syntax.tab_indents(head)
     return Cursor(block, before, prefix, after, tab_indents=at_margin and not prefix)
 
 

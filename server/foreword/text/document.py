@@ -5,13 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from foreword.text.labels import label_places
-from foreword.text.markdown import FRONT_MATTER_FENCES, LONGEST_FRONT_MATTER
-from foreword.text.paragraphs import BlockStart
 from foreword.text.secrets import UNTAINTED, Taint, redact
-from foreword.text.syntax import Syntax, clipped
+from foreword.text.syntax import TOP, BlockStart, Syntax, clipped
 from foreword.text.tokens import OPAQUE_SIGN
 
 # In characters. A longer document is followed, but not read: War and Peace has 3 million.
@@ -23,7 +20,6 @@ PART_SIZE = 20_000
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
-_RUNNING_TEXT = regex.compile(r"\p{L}[\p{L}\p{N} ,.'’]*")
 
 
 class Position(NamedTuple):
@@ -111,7 +107,7 @@ class Document:
         if was_too_long or self.is_too_long:
             self._group()
             return BlockChange(0, old_count, self.block_count)
-        if first == last and len(new) == 1 and self._same_structure(old_line, new[0]):
+        if first == last and len(new) == 1 and self.syntax.keeps_structure(old_line, new[0]):
             change = BlockChange(self.block_at(first), 1, 1)
         else:
             change = self._regroup(first, last, len(new) - (last + 1 - first))
@@ -139,16 +135,12 @@ class Document:
         self.lines[first : last + 1] = new
         return first, last, new
 
-    def _same_structure(self, old_line: str, new_line: str) -> bool:
-        old, new = (_RUNNING_TEXT.sub("a", self.syntax.outline(x)) for x in (old_line, new_line))
-        return old == new and "<" not in new and "]:" not in new
-
     def _group(self) -> None:
-        top = BlockStart(0)
+        top = BlockStart(0, TOP)
         starts = [top] if self.is_too_long else self._choose_starts(top, len(self.lines), set())
         # Each block's first line, then the number of lines.
         self._bounds = np.array([*(start.line for start in starts), len(self.lines)])
-        self._states = [(start.lead_in, start.is_inner) for start in starts]
+        self._states = [(start.state, start.is_inner) for start in starts]
         # The taint on each block, then on the end.
         self._taints = [UNTAINTED] * len(self._bounds)
         if not self.is_too_long:
@@ -161,13 +153,11 @@ class Document:
         chosen = [first]
         block_offset = 0
         whole_offset = -_BLOCK_SIZE if first.is_inner else 0  # where the table or quote began
-        for row, lead_in, is_inner in self.syntax.block_starts(
-            window, first.lead_in, first.line == 0
-        ):
+        for row, state, is_inner in self.syntax.block_starts(window, first.state):
             line, offset = first.line + row, offsets[row]
             is_kept = line in old_cuts and offset - whole_offset >= _BLOCK_SIZE // 2
             if not is_inner or is_kept or offset - block_offset >= _BLOCK_SIZE:
-                chosen.append(BlockStart(line, lead_in, is_inner))
+                chosen.append(BlockStart(line, state, is_inner))
                 block_offset = offset
             if not is_inner:
                 whole_offset = offset
@@ -179,9 +169,8 @@ class Document:
         old = self._bounds.copy()
         old[last + 1 :] += growth
         low, high = max(first - 2, 0), last + 1
-        has_fence = self.syntax.outline(self.lines[0]).rstrip() in FRONT_MATTER_FENCES
-        if first_line < LONGEST_FRONT_MATTER and (has_fence or first == 0):
-            low, high = 0, max(high, int(old[high:].searchsorted(LONGEST_FRONT_MATTER)) + high)
+        if first_line < (reach := self.syntax.header_reach(self.lines[0])):
+            low, high = 0, high + int(old[high:].searchsorted(reach))
 
         def old_start(block: int) -> BlockStart:
             return BlockStart(int(old[block]), *self._states[block])
@@ -200,10 +189,10 @@ class Document:
         starts = [start for start in starts if start.line < old[high]]
 
         # Blocks before the edit that came out the same are not reported.
-        while not has_fence and low < first and len(starts) > 1 and starts[1] == old_start(low + 1):
+        while low < first and len(starts) > 1 and starts[1] == old_start(low + 1):
             low, starts = low + 1, starts[1:]
         self._bounds = np.concatenate([old[:low], [start.line for start in starts], old[high:]])
-        self._states[low:high] = [(start.lead_in, start.is_inner) for start in starts]
+        self._states[low:high] = [(start.state, start.is_inner) for start in starts]
         self._taints[low + 1 : high] = [UNTAINTED] * (len(starts) - 1)
         return BlockChange(low, high - low, len(starts))
 
@@ -227,8 +216,8 @@ class Document:
         return self._redact(block, lines, None)[1]
 
     def _redact(self, block: int, lines: list[str], cursor: str | None) -> tuple[str, Taint]:
-        lead_in, _ = self._states[block]
-        paragraphs = self.syntax.paragraphs(lines, lead_in, block == 0)
+        state, _ = self._states[block]
+        paragraphs = self.syntax.paragraphs(lines, state)
         return redact(paragraphs, self._taints[block], cursor)
 
 

@@ -19,8 +19,8 @@ from foreword.text.labels import (
     label_places,
     strength_as_label,
 )
-from foreword.text.paragraphs import Kind, Paragraph
 from foreword.text.running import FUNCTION_WORDS, is_running
+from foreword.text.syntax import Kind, Paragraph
 from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN
 
 _LABEL_AND_VALUE = regex.compile(

@@ -1,68 +1,65 @@
-"""The kinds of document. Each is read by rewriting its lines as Markdown."""
+"""The first seam: what the rest of Foreword needs to know about a kind of document."""
 
-import re
-from collections.abc import Sequence
-from enum import Enum
-from pathlib import PurePath
+from collections.abc import Hashable, Sequence
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
 
-from foreword.text import markdown
-from foreword.text.paragraphs import BlockStart, Paragraph
-
-MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd"})
-
-# Plain text never holds a tilde fence once rewritten, so nothing can close this one.
-_FENCE_TO_THE_END = "~~~"
-_LIST_ITEM = re.compile(r"(?:[-+*]|\d+[.)]) ")
-_COMMIT_DIFF = re.compile(r"# -+ >8 -+|diff --git ")
+# What a syntax must remember from the lines above, such as that a verbatim block is open.
+# Only that syntax looks inside it. Equal states must read the same lines in the same way.
+State = Hashable
+TOP: State = "top"  # before a document's first line
 
 
-class Syntax(Enum):
-    MARKDOWN = "markdown"
-    PLAIN = "plain"
-    COMMIT = "commit"
+class Kind(Enum):
+    TEXT = auto()
+    HEADING = auto()
+    HEADER_ROW = auto()
+    ROW = auto()
 
-    @classmethod
-    def of_file(cls, path: PurePath) -> "Syntax":
-        return cls.MARKDOWN if path.suffix.lower() in MARKDOWN_SUFFIXES else cls.PLAIN
 
-    def as_markdown(self, line: str) -> str:
-        line = line.rstrip("\r\n").replace("\0", "").removeprefix("\ufeff")
-        if self is Syntax.MARKDOWN:
-            return line
-        if self is Syntax.COMMIT and line.startswith(("#", "diff --git ")):
-            return _FENCE_TO_THE_END if _COMMIT_DIFF.match(line) else ""
-        # Plain text indents paragraphs and underlines titles where Markdown would begin code.
-        text = line.lstrip()
-        if len(text) < len(line) and _LIST_ITEM.match(text):
-            return f"   {text}"  # enough to nest it, and too little for code
-        return "" if text.startswith("~~~") else text
+class Paragraph(NamedTuple):
+    text: str  # a tab stands where a line was wrapped, and a line feed between a row's cells
+    kind: Kind = Kind.TEXT
+    level: int = 0  # a heading's rank, or else how many lists lie around it
 
-    def paragraphs(
-        self, lines: Sequence[str], lead_in: Sequence[str], at_top: bool
-    ) -> list[Paragraph]:
-        """Those in whole blocks. Only the top can hold front matter."""
-        rewritten = [self.as_markdown(line) for line in lines]
-        skipped = markdown.front_matter_length(rewritten) if at_top else 0
-        return markdown.paragraphs_of("\n".join([*lead_in, *rewritten[skipped:]]))
 
-    def block_starts(
-        self, lines: Sequence[str], lead_in: Sequence[str], at_top: bool
-    ) -> list[BlockStart]:
-        """Those after the first line."""
-        outline = [self.outline(line) for line in lines]
-        skipped = markdown.front_matter_length(outline) if at_top else 0
-        starts = markdown.block_starts([*lead_in, *outline[skipped:]])
-        shift = skipped - len(lead_in)
-        return [
-            BlockStart(line + shift, inner_lead_in, is_inner)
-            for line, inner_lead_in, is_inner in starts
-            if 0 < line + shift < len(lines)
-        ]
+class BlockStart(NamedTuple):
+    """A line at which parsing can begin afresh, given the state."""
 
-    def outline(self, line: str) -> str:
-        """Enough of a line to tell its part in the block structure, however long it is."""
-        return self.as_markdown(clipped(line))
+    line: int
+    state: State
+    # Inside a paragraph, table or the like. Only long ones are cut there.
+    is_inner: bool = False
+
+
+class Syntax(Protocol):
+    """Lines come with their ends. A subclass inherits the cautious answers given here."""
+
+    suffixes: tuple[str, ...] = ()  # of the files that are learned from, in lower case
+    file_names: tuple[str, ...] = ()  # that have this syntax whatever the editor says
+    language_ids: tuple[str, ...] = ()
+    # Whether logs and keys would stand in markup. If not, a file is checked for being one.
+    marks_code: bool = False
+
+    def block_starts(self, lines: Sequence[str], state: State) -> list[BlockStart]:
+        """Those after the first line, in order. `state` holds at the first."""
+
+    def paragraphs(self, lines: Sequence[str], state: State) -> list[Paragraph]:
+        """The prose in whole blocks, with OPAQUE_SIGN for what interrupts it."""
+
+    def keeps_structure(self, old_line: str, new_line: str) -> bool:
+        """True only if this change to a line cannot move a block's start, or alter a state."""
+        return False
+
+    def header_reach(self, first_line: str) -> int:
+        """How many lines from the top decide together where a header ends."""
+        return 0
+
+    def tab_indents(self, line_so_far: str) -> bool:
+        """Whether only markup precedes the cursor, so that Tab belongs to the editor."""
+        return not any(map(str.isalpha, line_so_far))
 
 
 def clipped(line: str) -> str:
+    """Enough of a line to tell its part in the structure, however long it is."""
     return line if len(line) <= 2000 else line[:1000] + line[-1000:]

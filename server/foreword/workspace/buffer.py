@@ -7,17 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foreword.personal.reading import Reader, Reading, is_writing, without_seed_phrases
-from foreword.stage import Distribution
 from foreword.text.document import PART_SIZE, BlockChange, Document
-from foreword.vocabulary import Ids, joined
+from foreword.vocabulary import Counts, Ids, joined
+from foreword.workspace.reading import Reader, Reading, is_writing, without_seed_phrases
 
 
 class Shared(NamedTuple):
     """What a buffer teaches other documents."""
 
     ids: Ids
-    counts: Distribution
+    counts: Counts
 
 
 class Buffer:

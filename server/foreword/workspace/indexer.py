@@ -6,12 +6,12 @@ import time
 import numpy as np
 
 from foreword.background import Connection, Notice, Progress
-from foreword.personal.cache import Cache
-from foreword.personal.index import Snapshot, sorted_places
-from foreword.personal.scope import Scope
-from foreword.personal.shelf import Shelf
-from foreword.personal.survey import Survey
 from foreword.vocabulary import NO_IDS, Lexicon, Vocabulary
+from foreword.workspace.cache import Cache
+from foreword.workspace.index import Snapshot, sorted_places
+from foreword.workspace.scope import Scope
+from foreword.workspace.shelf import Shelf
+from foreword.workspace.survey import Survey
 
 # Files are polled, which works with every client and file system, but only while someone writes.
 _SHORTEST_PAUSE_S, _URGENT_PAUSE_S, _WATCH_S = 1.0, 0.05, 60.0

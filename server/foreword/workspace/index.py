@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foreword.background import Connection, Death, Notice, Progress
-from foreword.vocabulary import MOST_TOKENS, Ids
+from foreword.vocabulary import FIRST_WORD, MOST_TOKENS, Ids
 
 _ID_BITS = (MOST_TOKENS - 1).bit_length()
 _PLACE_BITS = 64 - 2 * _ID_BITS
@@ -21,7 +21,7 @@ SAMPLE_SIZE = 1500
 class Snapshot:
     """What the indexing process sends."""
 
-    words: list[str]  # which the ids in `text` stand for
+    words: list[str]  # which the ids in `text` stand for: the marks, then words in order
     spans: Mapping[str, tuple[int, int]]  # where each file's tokens lie in `text`
     recurring: frozenset[str]  # lone words that stand in two files
     text: Ids
@@ -45,7 +45,9 @@ def sorted_places(text: Ids) -> Ids:
     for start in range(0, len(packed), _STEP):
         part = text[start : start + _STEP + 2].astype(np.uint64)
         places = np.arange(start + 2, start + len(part), dtype=np.uint64)
-        packed[start : start + _STEP] = (part[1:-1] << _ID_BITS | part[:-2]) << _PLACE_BITS | places
+        one_before, two_before = part[1:-1], part[:-2]
+        keys = one_before << _ID_BITS | two_before
+        packed[start : start + _STEP] = keys << _PLACE_BITS | places
     packed.sort()
     # The places are written over the keys' first half, so that no second array is needed.
     order = packed.view(np.int32)[: len(packed)]
@@ -65,6 +67,10 @@ class Index:
 
     def __contains__(self, path: str) -> bool:
         return path in self._spans
+
+    def uses(self, word: str) -> float:
+        place = bisect_left(self.words, word, FIRST_WORD)
+        return float(self.counts[place]) if self.words[place : place + 1] == [word] else 0.0
 
     def withdraw(self, paths: set[str]) -> None:
         """Leave out just these files, whose open buffers are newer."""

@@ -1,4 +1,7 @@
-"""Markdown's blocks and paragraphs. The only module that knows pyromark."""
+"""CommonMark's blocks and paragraphs, for the syntaxes that build on it.
+
+The only module that knows pyromark.
+"""
 
 import re
 from collections.abc import Sequence
@@ -7,11 +10,8 @@ from typing import Any
 import pyromark
 import regex
 
-from foreword.text.paragraphs import BlockStart, Kind, Paragraph
+from foreword.text.syntax import BlockStart, Kind, Paragraph
 from foreword.text.tokens import OPAQUE_SIGN
-
-FRONT_MATTER_FENCES = ("---", "+++")
-LONGEST_FRONT_MATTER = 200  # lines
 
 _PARSER: Any = pyromark.Markdown(
     options=pyromark.Options.ENABLE_TABLES
@@ -38,20 +38,10 @@ _CONTAINER_MARKER = re.compile(rb"[ \t>]*(?:[-+*]|\d+[.)]|\[\^[^\]\n]*\]:)(?:[ \
 _EMPTY_CONTENT = "<!---->"
 
 
-def front_matter_length(lines: Sequence[str]) -> int:
-    """How many of a document's first lines are metadata. Unclosed, it ends at a blank line."""
-    if not lines or (fence := lines[0].rstrip()) not in FRONT_MATTER_FENCES:
-        return 0
-    head = [line.rstrip() for line in lines[1:LONGEST_FRONT_MATTER]]
-    if head[:1] != [""] and fence in head:
-        return head.index(fence) + 2
-    return [*head, ""].index("") + 1
-
-
 def block_starts(lines: Sequence[str]) -> list[BlockStart]:
     """Top-level blocks and list items, and the lines inside them at which they could be cut."""
     source = "\n".join(lines).encode()
-    starts = [BlockStart(0)]
+    starts = [BlockStart(0, ())]
     open_tags: list[str] = []
     lead_ins: list[tuple[str, ...]] = [()]  # outside all tags, then within each open one
     line = offset = 0

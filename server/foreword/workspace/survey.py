@@ -6,10 +6,10 @@ from itertools import chain, islice
 from pathlib import Path
 
 from foreword.files.exclusions import Exclusions
-from foreword.files.kinds import PROSE_SUFFIXES
 from foreword.files.walk import Visit, Walk
-from foreword.personal.cache import Stamp
-from foreword.personal.scope import Scope
+from foreword.text.syntaxes import syntax_of_file
+from foreword.workspace.cache import Stamp
+from foreword.workspace.scope import Scope
 
 LARGEST_FILE = 10 * 10**6  # bytes
 MOST_TEXT = 64 * 10**6
@@ -75,7 +75,7 @@ class Survey:
 
 
 def _plain_name(name: str) -> str | None:
-    return name if name[name.rfind(".") :].lower() in PROSE_SUFFIXES else None
+    return name if syntax_of_file(name) else None
 
 
 def _is_home(folder: Path) -> bool:

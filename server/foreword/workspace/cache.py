@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import diskcache
 import numpy as np
 
-from foreword.personal.cache_folder import RULES_VERSION, cache_folder, mark_as_current
 from foreword.vocabulary import Ids
+from foreword.workspace.cache_folder import RULES_VERSION, cache_folder, mark_as_current
 
 SIZE_LIMIT = 256 * 10**6  # bytes
 

@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from foreword.files.kinds import OPENING, objection_to_name, objection_to_text
-from foreword.personal.words import Words
 from foreword.text.document import Document
 from foreword.text.running import fragments_of
 from foreword.text.seed_phrases import SeedRoles, seed_phrases
 from foreword.text.strangers import hide_strangers
-from foreword.text.syntax import Syntax
 from foreword.text.tokens import is_word, tokenise
 from foreword.vocabulary import NO_IDS, OPAQUE_ID, UNKNOWN_ID, Ids, Vocabulary, joined
+from foreword.workspace.words import Words
 
 
 class Reading(NamedTuple):
@@ -78,4 +77,4 @@ def is_writing(document: Document, name: str) -> bool:
     if document.is_too_long or objection_to_name(name):
         return False
     opening = "".join(document.take(range(len(document.lines)), OPENING)) or document.lines[0]
-    return not objection_to_text(opening[:OPENING], document.syntax is Syntax.MARKDOWN)
+    return not objection_to_text(opening[:OPENING], document.syntax)

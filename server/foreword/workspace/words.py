@@ -6,7 +6,7 @@ import numpy as np
 
 from foreword.text.seed_phrases import SeedRoles, seed_roles
 from foreword.text.tokens import HEADING, MARKS
-from foreword.vocabulary import MOST_TOKENS, NO_IDS, START_ID, UNKNOWN_ID, Ids, Vocabulary
+from foreword.vocabulary import MOST_TOKENS, NO_IDS, START_ID, UNKNOWN_ID, Ids
 
 
 class Words:
@@ -19,6 +19,9 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.tokens)
+
+    def find(self, token: str) -> int | None:
+        return self._ids.get(token)
 
     def ids_of(self, tokens: Sequence[str]) -> Ids:
         if not tokens:
@@ -41,18 +44,3 @@ class Words:
             self._ids[token] = len(self.tokens)
             self.tokens.append(token)
         return self._ids.get(token, UNKNOWN_ID)
-
-
-class Translation:
-    """From the ids of a growing list of tokens to a vocabulary's, whose overlay grows to match."""
-
-    def __init__(self, tokens: Sequence[str], vocabulary: Vocabulary) -> None:
-        self._tokens = tokens
-        self._vocabulary = vocabulary
-        self._table = NO_IDS
-
-    @property
-    def table(self) -> Ids:
-        if new := self._tokens[len(self._table) :]:
-            self._table = np.append(self._table, self._vocabulary.ids_of(new, grow=True))
-        return self._table

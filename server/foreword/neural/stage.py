@@ -4,58 +4,80 @@ A word gets the probability of its first sub-word token, shared among the words 
 that token in proportion to their probability so far. That takes one step a word, not one a key.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
+from cachetools import FIFOCache
 from numpy.typing import NDArray
 
 from foreword.background import Host, Notice, Worker
-from foreword.neural.reader import Guess, Message, Ready, Spelled, answer_questions
-from foreword.stage import FORECASTS_KEPT, Context, Distribution, Forecasts
+from foreword.context import Context
+from foreword.neural.reader import (
+    Guess,
+    Message,
+    NewWords,
+    Question,
+    Reader,
+    Ready,
+    Spelled,
+    answer_questions,
+    open_reader,
+)
+from foreword.stage import FORECASTS_KEPT, Distribution, Forecasts, Refined, Stage
 from foreword.vocabulary import FIRST_WORD, START_ID, UNKNOWN_ID, Vocabulary
+from foreword.workspace.place import Place
 
 _LOADING = "Loading the neural model"
 _STOPPED = "The neural model stopped. Restart Foreword to resume it."
 _FIRST_SHARE, _LEAST_SHARE, _MOST_SHARE = 0.8, 0.2, 0.95
 _LEARNING_RATE = 0.005
+_OVERCONFIDENCE = 1.0
 
 
-class NeuralMixer:
-    def __init__(self, vocabulary: Vocabulary, host: Host) -> None:
+class NeuralStage(Stage):
+    def __init__(
+        self, vocabulary: Vocabulary, host: Host, open_reader: Callable[[], Reader] = open_reader
+    ) -> None:
+        """`open_reader` is called in the worker process."""
         self._vocabulary = vocabulary
         self._host = host
-        self.is_awaited = False  # whether the answer being made has asked for a guess
-        self.is_ready = False
+        self._is_ready = False
         self._share = _FIRST_SHARE
         self._forecasts: Forecasts[tuple[Distribution, Distribution]] = Forecasts()
-        self._guesses: dict[str, Distribution] = {}
+        self._guesses: FIFOCache[str, Distribution] = FIFOCache(FORECASTS_KEPT)
         self._asked: str | None = None
         self._words_sent = FIRST_WORD
         self._first_tokens: NDArray[np.integer] = np.zeros((2, 2, 0), np.intp)
         self._begins_with_space = np.zeros(0, np.float32)
         host.progress(_LOADING, 0)
-        self._worker = Worker(host, answer_questions, lambda pipe: pipe.recv(), self._hear)
+        job = partial(answer_questions, open_reader)
+        self._worker = Worker(host, job, lambda pipe: pipe.recv(), self._hear)
 
-    def stop(self) -> None:
+    def close(self) -> None:
         self._worker.stop()
-        self.is_ready = self.is_awaited = False
+        self._is_ready = False
         self._host.finish(_LOADING)
 
-    def refine(self, context: Context, so_far: Distribution, above: str) -> Distribution | None:
-        """None if the network is not ready. It is then set to work, unless already awaited."""
-        if not self.is_ready:
+    def refine(self, place: Place, context: Context, so_far: Refined) -> Refined | None:
+        if not self._is_ready:
             return None
-        prose = f"{above}{context.prose}"
-        if (guess := self._guesses.get(prose)) is None:
-            if not self.is_awaited and prose != self._asked:
-                self._send_new_words()
-                self._worker.send(prose)
-                self._asked = prose
-            self.is_awaited = True
+        if (guess := self._guesses.get(place.prose_above + context.prose)) is None:
             return None
-        words = self._as_words(guess, so_far, context)
-        self._forecasts.add(context, (words, so_far))
+        words = self._as_words(guess, so_far.distribution, context)
+        self._forecasts.add(context, (words, so_far.distribution))
         mixture = words * np.float32(self._share)
-        mixture += so_far * np.float32(1 - self._share)
-        return mixture
+        mixture += so_far.distribution * np.float32(1 - self._share)
+        return Refined(mixture, _OVERCONFIDENCE)
+
+    def prepare(self, place: Place, context: Context) -> bool:
+        """Nothing waits for the network to load."""
+        prose = place.prose_above + context.prose if self._is_ready else None
+        if prose is not None and prose != self._asked:
+            self._send_new_words()
+            self._worker.send(Question(prose))
+            self._asked = prose
+        return self._is_ready
 
     def observe(self, context: Context) -> None:
         """Move the network's share towards its part of the credit for the words written."""
@@ -86,7 +108,7 @@ class NeuralMixer:
 
     def _send_new_words(self) -> None:
         if words := self._vocabulary.tokens[self._words_sent :]:
-            self._worker.send(words)
+            self._worker.send(NewWords(words))
             self._words_sent += len(words)
 
     def _hear(self, message: Message) -> None:
@@ -95,14 +117,12 @@ class NeuralMixer:
             self._send_new_words()
         elif isinstance(message, Spelled):
             self._first_tokens = np.append(self._first_tokens, message.first_tokens, axis=2)
-            self.is_ready = True
+            self._is_ready = True
             self._host.finish(_LOADING)
         elif isinstance(message, Guess):
             self._guesses[message.prose] = message.probabilities
-            if len(self._guesses) > FORECASTS_KEPT:
-                del self._guesses[next(iter(self._guesses))]
             if message.prose == self._asked:
                 self._asked = None
         else:
-            self.stop()
+            self.close()
             self._host.warn(message.message if isinstance(message, Notice) else _STOPPED)

@@ -13,14 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from foreword.errors import UnreadableError
-from foreword.personal.cache import Cache, Entry, Stamp
-from foreword.personal.index import LONGEST_TEXT
-from foreword.personal.reading import Reader, Reading, is_writing
 from foreword.text.document import Document
 from foreword.text.encoding import decode
-from foreword.text.syntax import Syntax
+from foreword.text.syntaxes import PLAIN, syntax_of_file
 from foreword.text.tokens import MARKS, UNKNOWN, is_word
 from foreword.vocabulary import FIRST_WORD, NO_IDS, Ids, Vocabulary
+from foreword.workspace.cache import Cache, Entry, Stamp
+from foreword.workspace.index import LONGEST_TEXT
+from foreword.workspace.reading import Reader, Reading, is_writing
 
 _BATCH = 100  # files to a cache transaction
 _DIGEST_SIGN = "#"  # no token begins with it
@@ -70,7 +70,8 @@ class Shelf:
         words, renumbering = self._final_words(recurring)
         for stamp, file in sorted(self._files.items()):
             if file.ids is not None:
-                start, end = end, min(end + len(file.ids), LONGEST_TEXT)
+                start = end
+                end = min(start + len(file.ids), LONGEST_TEXT)
                 ids[start:end] = renumbering.take(file.ids[: end - start])
                 spans[stamp.path] = (start, end)
         return Text(words, ids[:end], spans, recurring)
@@ -99,7 +100,7 @@ class Shelf:
         except UnreadableError as error:
             self.faults[stamp.path] = str(error)
         else:
-            document = Document(text, Syntax.of_file(path))
+            document = Document(text, syntax_of_file(path.name) or PLAIN)
             if is_writing(document, path.name):
                 entry = self._entry_for(stamp, document)
                 # Text without one word may be encrypted, and its buffer the plain text.

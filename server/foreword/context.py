@@ -1,0 +1,61 @@
+"""The text around the word to predict, in one model's ids."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from foreword.text.cursor import Cursor, prose_above
+from foreword.text.sentences import roles_of, sentence_follows
+from foreword.text.strangers import hide_strangers
+from foreword.text.tokens import tokenise
+from foreword.vocabulary import FIRST_WORD, NO_IDS, UNKNOWN_ID, Ids, Vocabulary, joined
+from foreword.workspace.place import Place
+
+# Text counts as foreign when the model lacks this share of its latest words.
+_FOREIGN_SHARE = 0.3
+_LATEST = 60  # tokens
+_LATEST_CHARACTERS = 400
+_ANY_WORD = "a"
+
+
+@dataclass(frozen=True)
+class Context:
+    prose: str  # the current block, up to the word to predict
+    ids: Ids  # the same, as tokens
+    following: Ids  # the rest of the block, if it is learned from
+    opens_sentence: bool
+    unknown_share: float
+
+    @property
+    def foreign(self) -> bool:
+        return self.unknown_share > _FOREIGN_SHARE
+
+    def followed_by(self, spelling: str, word: int) -> "Context":
+        ids = np.append(self.ids, np.int32(word))
+        return replace(self, prose=f"{self.prose}{spelling} ", ids=ids, opens_sentence=False)
+
+
+def context_at(place: Place, cursor: Cursor, vocabulary: Vocabulary) -> Context:
+    """New words join the vocabulary's overlay, if the place is learned from."""
+    # With a word in place, a quote or hyphen at the end is read as it will be once one is typed.
+    tokens = tokenise(hide_strangers(cursor.before, vocabulary.in_model) + _ANY_WORD)[:-1]
+    ids = vocabulary.encode(tokens, grow=place.is_learned_from)
+    following = NO_IDS
+    if place.is_learned_from and cursor.after:
+        # Here the word in place keeps the next one from seeming to open a sentence.
+        rest = tokenise(hide_strangers(cursor.after, vocabulary.in_model))[1:]
+        following = vocabulary.encode([_ANY_WORD, *rest], grow=True)[1:]
+    opens_sentence = sentence_follows(roles_of(tokens[-8:], vocabulary.lexicon.abbreviations))[-1]
+
+    earlier = place.keep(vocabulary, lambda: _latest_above(place, vocabulary))
+    latest = vocabulary.stand_ins[joined([earlier, ids])[-_LATEST:]]
+    unknown = np.count_nonzero(latest == UNKNOWN_ID)
+    # The extra words in the divisor keep a name or two from making a text foreign.
+    share = unknown / (unknown + np.count_nonzero(latest >= FIRST_WORD) + 5)
+    return Context(cursor.before, ids, following, bool(opens_sentence), float(share))
+
+
+def _latest_above(place: Place, vocabulary: Vocabulary) -> Ids:
+    if (around := place.surroundings) and around.is_writing:
+        return vocabulary.ids_of([around.words.tokens[i] for i in around.above[-_LATEST:].tolist()])
+    return vocabulary.encode(tokenise(prose_above(place.document, place.block, _LATEST_CHARACTERS)))

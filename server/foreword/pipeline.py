@@ -1,0 +1,82 @@
+"""One model, with its stages and its sources of suggestions. It holds nothing about a request."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from foreword.answers import Completion, Ghost
+from foreword.background import Host
+from foreword.neural.stage import NeuralStage
+from foreword.personal.stage import PersonalStage
+from foreword.query import Chain, Query
+from foreword.settings import Settings
+from foreword.stage import Stage
+from foreword.suggestions.corrections import Corrections
+from foreword.suggestions.filters import WordFilter
+from foreword.suggestions.ghost import ghost_text
+from foreword.suggestions.ranking import Ranker
+from foreword.suggestions.slips import Slips
+from foreword.suggestions.source import Source, listed
+from foreword.suggestions.words import Words
+from foreword.tables.model_file import open_model
+from foreword.tables.stage import TableStage
+from foreword.text.cursor import Cursor
+from foreword.text.tokens import normalise
+from foreword.vocabulary import Vocabulary
+from foreword.workspace.place import Place
+
+
+class Pipeline:
+    def __init__(self, path: Path, settings: Settings, host: Host) -> None:
+        """Raises ForewordError if the model cannot be opened."""
+        self.path = path
+        self._host = host
+        self._model = open_model(path)
+        self.vocabulary = Vocabulary(self._model.lexicon())
+        self._slips = Slips(self.vocabulary.lexicon)
+        self._running: dict[str, Stage] = {}
+        self.configure(settings)
+
+    def configure(self, settings: Settings) -> None:
+        vocabulary = self.vocabulary
+        # In the order in which they run: each stage's name, whether it is wanted, and its maker.
+        stages: list[tuple[str, bool, Callable[[], Stage]]] = [
+            ("tables", True, lambda: TableStage(self._model, vocabulary)),
+            ("personal", settings.may_learn, lambda: PersonalStage(vocabulary)),
+            ("neural", settings.neural, lambda: NeuralStage(vocabulary, self._host)),
+        ]
+        kept = {}
+        for name, is_wanted, make in stages:
+            if is_wanted:  # one that is running keeps what it has loaded and learned
+                kept[name] = self._running.pop(name) if name in self._running else make()
+        self.close()
+        self._running = kept
+        self._chain = Chain(vocabulary, tuple(kept.values()))
+
+        self._settings = settings
+        self._ranker = Ranker(vocabulary, WordFilter(vocabulary, self._slips, settings))
+        self._sources: list[Source] = [Words(self._ranker), Corrections(self._ranker, self._slips)]
+
+    def close(self) -> None:
+        while self._running:
+            self._running.popitem()[1].close()
+
+    def complete(self, place: Place, cursor: Cursor, count: int, is_typed: bool) -> Completion:
+        query = Query(self._chain, place, cursor, is_typed)
+        suggestions = listed(self._sources, query, count)
+        return Completion(cursor.prefix, suggestions, query.is_pending)
+
+    def ghost(self, place: Place, cursor: Cursor) -> Ghost:
+        query = Query(self._chain, place, cursor)
+        text = ghost_text(self._ranker, query, self._settings.ghost_confidence)
+        return Ghost(text, query.is_pending)
+
+    def probability(self, place: Place, cursor: Cursor, word: str) -> float:
+        """That a word of the model's comes next."""
+        query = Query(self._chain, place, cursor)
+        distribution = query.predict(query.context).distribution
+        spelling = normalise(word)
+        if query.context.opens_sentence:
+            spelling = self.vocabulary.usual_spelling(spelling)
+        (token,) = self.vocabulary.ids_of([spelling])
+        ids = {token, self.vocabulary.stand_ins[token]}
+        return sum(float(distribution[i]) for i in ids if i < len(distribution))

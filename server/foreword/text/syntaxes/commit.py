@@ -1,0 +1,41 @@
+"""Git's commit messages: plain text, with comment lines and perhaps a diff below."""
+
+import re
+from collections.abc import Sequence
+
+from foreword.text.syntax import BlockStart, Paragraph, State
+from foreword.text.syntaxes.plain import Plain
+
+_DIFF_BEGINS = re.compile(r"# -+ >8 -+|diff --git ")
+_IN_DIFF: State = "diff"  # which nothing ends
+
+
+class Commit(Plain):
+    suffixes = ()
+    file_names = ("COMMIT_EDITMSG", "MERGE_MSG", "TAG_EDITMSG")
+    language_ids = ("git-commit", "gitcommit", "scminput")
+
+    def block_starts(self, lines: Sequence[str], state: State) -> list[BlockStart]:
+        message = _above_diff(lines, state)
+        starts = super().block_starts(message, state) if message else []
+        rows_below = range(len(message) + 1, len(lines))
+        return starts + [BlockStart(row, _IN_DIFF, is_inner=True) for row in rows_below]
+
+    def paragraphs(self, lines: Sequence[str], state: State) -> list[Paragraph]:
+        message = _above_diff(lines, state)
+        return super().paragraphs(message, state) if message else []
+
+    def keeps_structure(self, old_line: str, new_line: str) -> bool:
+        if _DIFF_BEGINS.match(old_line) or _DIFF_BEGINS.match(new_line):
+            return False
+        return super().keeps_structure(old_line, new_line)
+
+    def cleaned(self, line: str) -> str:
+        return "" if line.removeprefix("\ufeff").startswith("#") else super().cleaned(line)
+
+
+def _above_diff(lines: Sequence[str], state: State) -> Sequence[str]:
+    if state == _IN_DIFF:
+        return []
+    first = next((row for row, line in enumerate(lines) if _DIFF_BEGINS.match(line)), None)
+    return lines[:first]

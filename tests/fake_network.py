@@ -1,0 +1,39 @@
+"""A stand-in for the network and its tokeniser, so that the neural stage is tested offline."""
+
+import os
+import re
+from types import SimpleNamespace
+
+import numpy as np
+
+from foreword.neural.reader import Reader
+
+FATAL = "Crash"
+PIECES = ["<start>", "other", "Ġother", FATAL, "Ġthe", "Ġzebra", "Ġcrossing"]
+SUCCESSORS = {"Ġthe": "Ġzebra", "Ġzebra": "Ġcrossing"}
+
+
+class FakeTokenizer:
+    def id_to_token(self, index):
+        return PIECES[index]
+
+    def encode(self, text, add_special_tokens):
+        pieces = [word.replace(" ", "Ġ") for word in re.findall(r" ?\w+|\S", text)]
+        ids = [PIECES.index(p) if p in PIECES else 1 + p.startswith("Ġ") for p in pieces]
+        return SimpleNamespace(ids=ids)
+
+
+class FakeNetwork:
+    start_token = 0
+    size = len(PIECES)
+
+    def advance(self, tokens, most):
+        if PIECES.index(FATAL) in tokens:
+            os._exit(1)
+        probabilities = np.full(self.size, 1e-6, np.float32)
+        probabilities[PIECES.index(SUCCESSORS.get(PIECES[tokens[-1]], "Ġother"))] = 1
+        return probabilities / probabilities.sum()
+
+
+def open_fake_reader():
+    return Reader(FakeNetwork(), FakeTokenizer())
