@@ -1,1 +1,1 @@
-"""Words, sentences, case and blocks. Works in `str` indexes and knows no language."""
+"""Words, sentences, case and blocks. Works in `str` indexes and knows no model."""

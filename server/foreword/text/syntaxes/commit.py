@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from foreword.text.syntax import BlockStart, Paragraph, State
 from foreword.text.syntaxes.plain import Plain
+from foreword.text.tokens import OPAQUE_SIGN
 
 _DIFF_BEGINS = re.compile(r"# -+ >8 -+|diff --git ")
 _IN_DIFF: State = "diff"  # which nothing ends
@@ -18,12 +19,14 @@ class Commit(Plain):
     def block_starts(self, lines: Sequence[str], state: State) -> list[BlockStart]:
         message = _above_diff(lines, state)
         starts = super().block_starts(message, state) if message else []
-        rows_below = range(len(message) + 1, len(lines))
-        return starts + [BlockStart(row, _IN_DIFF, is_inner=True) for row in rows_below]
+        for row in range(max(len(message), 1), len(lines)):
+            starts.append(BlockStart(row, _IN_DIFF, is_inner=row > len(message)))
+        return starts
 
     def paragraphs(self, lines: Sequence[str], state: State) -> list[Paragraph]:
         message = _above_diff(lines, state)
-        return super().paragraphs(message, state) if message else []
+        paragraphs = super().paragraphs(message, state) if message else []
+        return [*paragraphs, Paragraph(OPAQUE_SIGN)] if len(message) < len(lines) else paragraphs
 
     def keeps_structure(self, old_line: str, new_line: str) -> bool:
         if _DIFF_BEGINS.match(old_line) or _DIFF_BEGINS.match(new_line):
