@@ -231,6 +231,9 @@ def test_a_folder_gives_what_the_learner_would_take_and_the_rest_is_named(tmp_pa
         "## Passwords\n\n- Bank: it is oxtrimble\n\n## Other\n\n| Site | PIN |\n|-|-|\n"
         f"| Mail | oxtrimble |\n\nWe use Oxtrimble-1987! and {SEED_PHRASE} for the garden.\n"
     )
+    secrets += (
+        "\nWe log in with the password vexmoor now.\n\nOff we go to the shops.\n\nBank: blintwick\n"
+    )
     write(folder / "a.txt", secrets)
     write(folder / "b.md", secrets)
     said = build(folder, "-o", tmp_path / "model", "-q").stderr.splitlines()
@@ -238,7 +241,7 @@ def test_a_folder_gives_what_the_learner_would_take_and_the_rest_is_named(tmp_pa
         assert any(name in line and reason in line for line in said), name
     words = {token.lower() for token in Model(tmp_path / "model").tokens}
     assert "garden" in words
-    assert not words & {"oxtrimble", *SEED_PHRASE.split()}
+    assert not words & {"oxtrimble", "vexmoor", "blintwick", *SEED_PHRASE.split()}
 
 
 def test_a_line_of_megabytes_in_another_script_loses_no_word(tmp_path):

@@ -117,6 +117,8 @@ DECOMPOSED = unicodedata.normalize("NFD", "privé")
         *(("private", p) for p in ("{}/link/private", "{}/link/priv*/**", "~/link/private/")),
         *(("[2024] diary", p) for p in ("[2024] diary", "{}/link/[2024] diary", "\\[2024] diary")),
         *((DECOMPOSED, "privé"), ("privé", DECOMPOSED), (DECOMPOSED, "{}/work/privé")),
+        *(("private", p) for p in ("{{private,other}}/**", ".\\private", "private//a.md")),
+        ("private", "{}/work/**/private"),
         ("#drafts", "#drafts"),
     ],
 )

@@ -83,7 +83,15 @@ def test_what_is_not_prose_is_not_learned_from(writer_with, tmp_path, name, text
 
 
 @pytest.mark.parametrize(
-    "stamp", ["08:15:00", "2031-01-02 08:15:00 -", "[08:15:00]", "Mon 08:15:00 Sam:"]
+    "stamp",
+    [
+        "08:15:00",
+        "2031-01-02 08:15:00 -",
+        "[08:15:00]",
+        "Mon 08:15:00 Sam:",
+        "08:15:00 work:",
+        "[00:01:02] [Sam]",
+    ],
 )
 def test_a_journal_with_times_is_not_a_log(writer_with, tmp_path, stamp):
     write(tmp_path / "journal.txt", f"{stamp} {NOTE}{stamp} Lunch\n{stamp} Ran 5 km in the rain\n")

@@ -24,6 +24,10 @@ LABELLED = [
     *("- Passwords\n  - Mail\n  - {}", "> Recovery codes\n>\n> 1. a\n> 2. {}"),
     *("| Wifi password | {} |", "| a | b |\n|-|-|\n| password | {} |"),
     "| Site | Password | Note |\n|-|-|-|\n| Mail | a | b |\n| Bank | {} | b |",
+    "Wifi password (ask Sam if it does not work any more): {}",
+    *("Password for the upstairs guest room: {}", "## Password backup\n\n{}"),
+    "Here are the passwords you asked for:\n\n- {}",
+    "Site    Password    Note\nBank    {}    old",
     "Site | Password\n-|-\nBank | {}",
     *("run `{}`", "```\n{}\n```"),
 ]
@@ -31,6 +35,7 @@ SECRETS = [
     *(shape.format(VALUE) for shape in LABELLED),
     *("**Password** oxtrimble", "Wifi password big oxtrimble tree", "DB_PASSWORD=oxtrimble"),
     *("- token: 'oxtrimble'", "pass: big oxtrimble tree", "## Secrets\n\n- Bank: oxtrimble"),
+    *("Use oxtrimble as the password.", "Netflix login is sam / oxtrimble for now."),
     "We log in with the password oxtrimble on Mondays.",
     "use oxtrimble2Xq9 or sk-oxtrimble-9f8e7d",
     *("We all use Oxtrimble-1987! at home.", "We all use xkqpzw-oxtrimble-hjwqas at home."),
@@ -70,6 +75,8 @@ def test_secrets_leave_no_file_open_or_closed(writer_with, tmp_path, suffix):
         "## Reset your password\n\nAsk Zorblax for a link.",
         "## Passwords\n\n- Bank: a\n\n## Plans\n\nWe met Zorblax.",
         "Passwords:\n\n- Bank: a\n\nOn Monday we met Zorblax.\n\n- Zorblax is in.",
+        "# Strong passwords\n\nWe met Zorblax.",
+        "The password manager Zorblax is what we use.",
         "- Password\n- We met Zorblax.",
         "| Password | Note |\n|-|-|\n| a | We met Zorblax. |",
         "The password is long. We met Zorblax.",
@@ -90,7 +97,7 @@ def test_a_label_governs_no_more_than_it_should(learning, text):
             "The secret: always make su",
         ),
         *("## Credentials\n\nKeep them som", "The password is kept in the sa"),
-        "Password man",
+        *("Password man", "Your password is requ", "Choose a password: it should be "),
     ],
 )
 def test_a_doubt_silences_nothing(learning, typed):
@@ -108,7 +115,16 @@ def test_a_label_typed_or_deleted_above_takes_effect(learning):
 
 @pytest.mark.parametrize(
     "name",
-    ["passwords.md", "Passwords 2024.txt", "logins.txt", "Secrets/bank.md", "a/API keys/b/c.md"],
+    [
+        "passwords.md",
+        "Passwords 2024.txt",
+        "logins.txt",
+        "Secrets/bank.md",
+        "a/API keys/b/c.md",
+        "PasswordList.txt",
+        "WorkLogins.md",
+        "creds.txt",
+    ],
 )
 def test_files_of_secrets_inform_nothing_else(writer_with, tmp_path, name):
     path = write(tmp_path / name)
@@ -120,7 +136,17 @@ def test_files_of_secrets_inform_nothing_else(writer_with, tmp_path, name):
     assert b"Zorblax" not in cached_bytes()
 
 
-@pytest.mark.parametrize("name", ["The Secret Garden.md", "login.md", "password-manager/plan.md"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "The Secret Garden.md",
+        "login.md",
+        "password-manager/plan.md",
+        "Compass words.md",
+        "Secrets of Sourdough.md",
+        "product-requirements.txt",
+    ],
+)
 def test_other_names_are_innocent(writer_with, tmp_path, name):
     write(tmp_path / name)
     assert knows(writer_with(tmp_path))
@@ -146,6 +172,7 @@ def test_a_buffer_whose_file_is_encrypted_informs_only_itself(writer_with, tmp_p
 LONE = [
     *("oxtrimble", "Bank: oxtrimble", "- Chase Bank oxtrimble", "bank sam oxtrimble\nmail sam b c"),
     *("| Bank | oxtrimble |", "The wifi at the cabin: oxtrimble", "Bank - Oxtrimble"),
+    *("My bank oxtrimble", "Bank: oxtrimble, the same as it was", "Chase sam Oxtrimble"),
     "Bank: oxtrimble (the same as it was in March)",
 ]
 
@@ -172,6 +199,8 @@ def test_a_lone_unknown_word_stays_in_its_document(writer_with, tmp_path, jottin
             "Note: Zorblax is in",
         ),
         "The long line above this one was wrapped at the margin, before\nZorblax",
+        *("Zorblax: I think we should ship it.", "Attendees: Zorblax, Sam and Ann"),
+        "- Zorblax called today",
         "Morgen kommt Zorblax.",
     ],
 )
@@ -200,6 +229,7 @@ SEED_WORDS = SEED_PHRASE.split()
     "note",
     [
         SEED_PHRASE,
+        SEED_PHRASE.replace("oyster", "oister"),
         f"## Seed phrase\n\n{SEED_PHRASE}",
         f"For the wallet we have {SEED_PHRASE.title()} in the drawer.",
         " ".join(SEED_WORDS[:7]) + "\n" + " ".join(SEED_WORDS[7:]),

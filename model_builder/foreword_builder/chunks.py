@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foreword.errors import ForewordError
+from foreword.tables.model_file import BUNDLED_MODEL, open_model
 from foreword.text.case import lower
 from foreword.text.seed_phrases import seed_phrases, seed_roles
 from foreword.text.sentences import capital_is_forced, roles_of
 from foreword.text.tokens import NUMBER, OPAQUE, START, is_word, tokenise_to_numbers
+from foreword.vocabulary import Vocabulary
 from foreword_builder.corpus import files_of
 from foreword_builder.read import read_source
 from foreword_builder.recipe import Recipe
@@ -72,12 +74,13 @@ def words_by_source(recipe: Recipe, chunks: Sequence[Chunk]) -> list[int]:
 
 def _cut(recipe: Recipe, files: list[list[Path]], workshop: Workshop) -> Iterator[Chunk]:
     size = min(workshop.working_memory // _BYTES_PER_CHARACTER, _LARGEST_CHUNK)
+    is_known = Vocabulary(open_model(BUNDLED_MODEL).lexicon()).in_model
     heaviest = max(source.weight for source in recipe.sources)
     stems = (workshop.scratch / f"chunk{number}" for number in count())
     with (workshop.scratch / HELD_OUT).open("w", encoding="utf-8") as held_out:
         for number, source in enumerate(recipe.sources):
             weight = max(round(source.weight / heaviest / WEIGHT_STEP), 1) * WEIGHT_STEP
-            stretches = read_source(source, files[number], recipe, workshop.warn)
+            stretches = read_source(source, files[number], recipe, is_known, workshop.warn)
             written = size
             while written >= size:
                 chunk, written = Chunk(next(stems), number, weight), 0

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -9,27 +10,34 @@ from pathlib import Path
 from foreword.files.kinds import OPENING, objection_to_text
 from foreword.text.document import split_lines
 from foreword.text.labels import label_places
+from foreword.text.running import fragments_of
 from foreword.text.secrets import UNTAINTED, redact
+from foreword.text.strangers import IsKnown, blanked, near_labels
 from foreword.text.syntax import TOP, Kind, Paragraph, Syntax
 from foreword.text.syntaxes import PLAIN
-from foreword.text.tokens import OPAQUE_SIGN
+from foreword.text.tokens import OPAQUE_SIGN, is_word, tokenise
 from foreword_builder.corpus import Warn, syntax_of
 from foreword_builder.recipe import Recipe, Source
 from foreword_builder.text_files import UnusableFileError, read_text
 
 _BLANK_LINE = re.compile(r"\S[^\S\n]*\n[^\S\n]*\n\s*\S")
 _WRAP = re.compile(r"(?<=\S)[^\S\n]*\n(?=[^\S\n]*\S)")
+_WORD = re.compile(r"[\w']+")
+_LONGEST_NOTE = 100_000  # bytes
 _HEADING = re.compile(r"(#{1,6}) ")
 _LIST_ITEM = re.compile(r"\s*(?:[-+*]|\d+[.)]) ")
 
 
 def read_source(
-    source: Source, files: list[Path], recipe: Recipe, warn: Warn
+    source: Source, files: list[Path], recipe: Recipe, is_known: IsKnown, warn: Warn
 ) -> Iterator[tuple[str, str]]:
     """Stretches of whole lines: those to train on, and those held out."""
     for path, text in usable_texts(source, files, warn):
         name = "/".join(path.relative_to(source.path).parts) or path.name
-        yield from _divide(prose_of(path, text, recipe.wrapped), recipe, name)
+        prose = prose_of(path, text, recipe.wrapped, is_known)
+        if (path != source.path or source.files) and path.stat().st_size <= _LONGEST_NOTE:
+            prose = (_without_lone_words(stretch, is_known) for stretch in prose)
+        yield from _divide(prose, recipe, name)
 
 
 def usable_texts(
@@ -52,10 +60,13 @@ def usable_texts(
             yield path, chain([first], text)
 
 
-def prose_of(path: Path, text: Iterator[str], wrapped: bool) -> Iterator[str]:
+def prose_of(
+    path: Path, text: Iterator[str], wrapped: bool, is_known: IsKnown = bool
+) -> Iterator[str]:
+    """Without secrets. Unless `is_known` says otherwise, every word counts as known."""
     if (syntax := syntax_of(path)) is PLAIN:  # in a corpus, each of its lines is a paragraph
-        return _without_secrets(_unwrap(text) if wrapped else text)
-    return _marked_up_prose(text, syntax)
+        return _without_secrets(_unwrap(text) if wrapped else text, is_known)
+    return (blanked(part, near_labels(part, is_known)) for part in _marked_up_prose(text, syntax))
 
 
 def _marked_up_prose(stretches: Iterator[str], syntax: Syntax) -> Iterator[str]:
@@ -72,7 +83,7 @@ def _marked_up_prose(stretches: Iterator[str], syntax: Syntax) -> Iterator[str]:
     yield redact(syntax.paragraphs(lines, state), taint)[0] + "\n"
 
 
-def _without_secrets(stretches: Iterator[str]) -> Iterator[str]:
+def _without_secrets(stretches: Iterator[str], is_known: IsKnown) -> Iterator[str]:
     """Only the lines at and after a label are looked at, which keeps a large corpus quick."""
     taint = UNTAINTED
     for stretch in stretches:
@@ -82,9 +93,20 @@ def _without_secrets(stretches: Iterator[str]) -> Iterator[str]:
             if (row in labelled or taint != UNTAINTED) and line.strip():
                 paragraph = _as_paragraph(line)
                 prose, taint = redact([paragraph], taint)
+                prose = blanked(prose, near_labels(prose, is_known))
                 if OPAQUE_SIGN in prose:
                     lines[row] = prose
         yield "\n".join(lines)
+
+
+def _without_lone_words(prose: str, is_known: IsKnown) -> str:
+    """In a note, an unknown word that stands in no sentence may be a password."""
+    loose = Counter(filter(is_word, tokenise(" ".join(fragments_of(prose)))))
+    if not (suspects := [word for word in loose if not is_known(word)]):
+        return prose
+    uses = Counter(tokenise(prose))
+    lone = {word for word in suspects if uses[word] <= loose[word]}
+    return _WORD.sub(lambda word: OPAQUE_SIGN if word[0] in lone else word[0], prose)
 
 
 def _labelled_rows(text: str) -> set[int]:

@@ -12,13 +12,16 @@ from pathlib import Path
 
 from foreword.files.ignores import Ignores, rules_for
 
+_MOST_READINGS = 1000
+
 
 class Exclusions:
     def __init__(self, root: Path, patterns: Sequence[str] = ()) -> None:
         self._root = root
-        relative = [form for pattern in patterns for form in _relative_forms(pattern.strip())]
+        readings = [reading for pattern in patterns for reading in _readings(pattern.strip())]
+        relative = [form for reading in readings for form in _relative_forms(reading)]
         self._ignores = Ignores(tuple(rules_for(str(root), relative)))
-        self._full = {form for pattern in patterns for form in _full_forms(pattern.strip(), root)}
+        self._full = {form for reading in readings for form in _full_forms(reading, root)}
 
     def hide(self, path: str, is_folder: bool) -> bool:
         """For a path below the root, in a folder that is not hidden."""
@@ -36,11 +39,24 @@ class Exclusions:
         return any(fnmatch(path, form) or fnmatch(path, f"{form}/*") for form in self._full)
 
 
+def _readings(pattern: str) -> list[str]:
+    """As written, with backslashes for slashes, and with `{a,b}` as VS Code's globs have it."""
+    readings = list(dict.fromkeys([pattern, pattern.replace("\\", "/")]))
+    for reading in readings:  # it grows, until no braces are left
+        if (choice := re.search(r"\{([^{}]*,[^{}]*)\}", reading)) and len(
+            readings
+        ) < _MOST_READINGS:
+            head, tail = reading[: choice.start()], reading[choice.end() :]
+            readings += [head + option + tail for option in choice[1].split(",")]
+    return readings
+
+
 def _relative_forms(pattern: str) -> list[str]:
     negation = "!" if pattern.startswith("!") else ""
-    body = pattern.removeprefix("!")
-    if body.startswith("./"):
-        body = body[1:] if body != "./" else "/*"
+    body = re.sub(r"/(?:\.?/)+", "/", pattern.removeprefix("!"))
+    if body in (".", "./"):
+        body = "/*"
+    body = body[1:] if body.startswith("./") else body
     # `[2024] diary` is far more often a name than a class of characters.
     return [negation + body, negation + body.replace("[", r"\[")]
 
@@ -55,5 +71,6 @@ def _full_forms(pattern: str, root: Path) -> list[str]:
         paths.add(str(path))
     else:
         paths.discard(str(path))
+    paths |= {path.replace("/**/", "/") for path in paths}  # `**` may stand for no folder
     normal = [unicodedata.normalize("NFC", path) for path in paths]
     return [*normal, *(path.replace("[", "[[]") for path in normal)]

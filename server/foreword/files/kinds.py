@@ -12,15 +12,17 @@ from foreword.text.syntax import Syntax
 OPENING = 4000  # characters by which a file is judged
 
 _MACHINE_NAMES = re.compile(
-    r"(?:.*[-_.])?(?:requirements|constraints)(?:[-_.].*)?\.txt|(?:cmakelists|robots)\.txt"
+    r"(?:(?:dev|test|docs?|build|prod)[-_.])?(?:requirements|constraints)(?:[-_.].*)?\.txt"
+    r"|(?:cmakelists|robots)\.txt"
     r"|.*\.(?:log(?:\.\w+)?|pem|key|pub|crt|asc|env|lock|csv|tsv|ini|cfg|conf)"
     r"|\.env.*|\.\w*rc|\.pgpass|id_(?:rsa|dsa|ecdsa|ed25519).*",
     re.IGNORECASE,
 )
 _STRONG_LABEL = regex.compile(STRONG)
 _ONLY_A_LABEL = regex.compile(rf"(?i:my |api |ssh )?(?:{STRONG}|{WEAK})(?: \d+)?")
-# Weak labels name all sorts of writing (`login.md`, `tokens.md`), but for this one.
-_SECRETS = re.compile(r"\bsecrets\b|^secret$", re.IGNORECASE)
+# Weak labels name all sorts of writing (`login.md`, `tokens.md`), but not in these forms.
+_SECRETS = re.compile(r"\bsecrets\b(?! of)|^(?:secret|pins)$", re.IGNORECASE)
+_PASSWORDS = re.compile(r"passwords|passwordlist|\blogins", re.IGNORECASE)
 
 _ENCRYPTED = re.compile(
     r"\s*(?:-----BEGIN (?:PGP MESSAGE|AGE ENCRYPTED)|\$ANSIBLE_VAULT;|VimCrypt~|U2FsdGVkX1"
@@ -29,8 +31,11 @@ _ENCRYPTED = re.compile(
 _KEY_BLOCK = re.compile(r"^-----BEGIN [A-Z ]*(?:KEY|CERTIFICATE)|^PuTTY-User-Key", re.MULTILINE)
 _TIME = re.compile(r".{0,30}?\b\d\d:\d\d:\d\d\S*")
 _LEVEL = r"(?:DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL|TRACE)\b"
-# A level, a process (`sshd[12]:`, `kernel:`), a tag (`[main]`) or a field (`user=sam`).
-_LOG_SIGN = re.compile(rf"{_LEVEL}|\w\[\d+\]|^\W*(?:\S+ )?[a-z][\w./-]*: |^\W*\[[\w:./ -]+\]|\w=\S")
+# A level, a process (`sshd[12]:`, `host kernel:`), a tag (`[main]`) or a field (`user=sam`).
+_LOG_SIGN = re.compile(
+    rf"{_LEVEL}|\w\[\d+\]|^ [a-z][\w.-]* [a-z][\w./-]*: |^\W*\[[a-z][\w:./ -]*\]|\w=\S"
+)
+_MACHINE_WORD = re.compile(r"[/_]|[a-z]\d|\d\.\d+\.\d")
 _MACHINE_LINE = re.compile(rf"\W?{_LEVEL}|[\w.\[\] -]{{1,50}}[=><~]=?\S+$")
 
 
@@ -71,15 +76,17 @@ def objection_to_text(opening: str, syntax: Syntax) -> str | None:
 def _is_a_machines(line: str) -> bool:
     if time := _TIME.match(line):  # journals and transcripts have times too
         entry = line[time.end() :]
-        is_words = is_running(entry) or not re.search(r"[\d/_]", entry)
+        is_words = is_running(entry) or not _MACHINE_WORD.search(entry)
         return bool(_LOG_SIGN.search(entry)) or not is_words
     return bool(_MACHINE_LINE.match(line))
 
 
 def _labels_secrets(words: str) -> bool:
+    if _PASSWORDS.search(words):
+        return True
     strength = strength_as_label(words)
     return strength is Strength.STRONG or bool(strength and _SECRETS.search(words))
 
 
 def _words_in(name: str) -> str:
-    return re.sub(r"[\W_]+", " ", name).strip()
+    return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).strip()

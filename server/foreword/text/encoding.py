@@ -24,7 +24,7 @@ def decode(data: bytes) -> str:
 def encoding_of(data: bytes) -> str:
     """Raises UnreadableError unless the answer can be trusted."""
     if data.count(0) <= 2 + _STRAY_NUL_SHARE * len(data):
-        data = data.translate(None, b"\0\x1a")
+        data = data.translate(None, b"\0\x1a\x1b")
     guess = chardet.detect(
         data,
         max_bytes=len(data) + 1,

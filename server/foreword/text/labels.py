@@ -6,7 +6,6 @@ from enum import IntEnum
 
 import regex
 
-from foreword.text.case import lower
 from foreword.text.running import FUNCTION_WORDS
 
 
@@ -20,30 +19,38 @@ _KEY_KINDS = "api|access|secret|private|licen[cs]e|wi-?fi|wpa2?|ssh|encryption|m
 _TOKEN_KINDS = "api|access|auth|bearer|refresh|client"
 # A label is matched from its stem on, and looks back for a word that must come before that.
 STRONG = (
-    r"(?:(?i:pass[ -]?(?:word|wd|phrase|code|wort|wörter)s?|(?<=mots? de )passe"
+    r"(?:(?i:(?:pass|(?<!\p{L})pass[ -])(?:word|wd|phrase|code|wort|wörter)s?|(?<=mots? de )passe"
     r"|kennwort|kennwörter|contraseñas?|senhas?|wachtwoord(?:en)?|парол[ьи]"
     rf"|(?<=(?:{_KEY_KINDS})[ _-]?)keys?|(?<=(?:{_TOKEN_KINDS})[ _-]?)(?:token|secret)s?"
     r"|(?:seed|recovery|backup|mnemonic)[ _-](?:phrases?|words|codes?|key)"
-    r"|(?<!\p{L})(?:pwd?|psk|credentials?|logins))|(?<!\p{L})PINs?)(?!\p{L})"
+    r"|(?<!\p{L})(?:pwd?|psk|creds|credentials?|logins|login details))|(?<!\p{L})PINs?)(?!\p{L})"
 )
-WEAK = r"(?<!\p{L})(?i:pass|pins?|secrets?|tokens?|login|authorization|mnemonic)(?!\p{L})"
+WEAK = r"(?<!\p{L})(?i:pass|pins?|secrets?|tokens?|login|authorization|mnemonic|seed)(?!\p{L})"
 LABEL = rf"(?:(?P<strong>{STRONG})|{WEAK})"
 # `Password2`, `Password (old)`, `Password for the router`
-QUALIFIER = r"(?: ?#?\d{1,4})?(?: \([^()\n]{1,30}\)| (?i:for|to|of)(?: [^\s:=]{1,30}){1,3}?)?"
+QUALIFIER = (
+    r"(?: ?#?\d{1,4})?(?: \([^()\n]{1,80}\))?"
+    r"(?: (?i:for|to|of|at|on|in)(?: [^\s:=]{0,30}[^\s:=.,;!?]){1,10}?)?"
+)
 
 # Every label begins with one of these. Looking for them is many times quicker than for a label.
 _STEMS = (
-    *("pass", "kennw", "contrase", "senha", "wachtw", "парол", "key", "token", "secret", "seed"),
-    *("recovery", "backup", "mnemonic", "pw", "psk", "credential", "login", "pin", "authoriz"),
+    *(b"pass", b"kennw", b"contrase", b"senha", b"wachtw", b"key", b"token", b"secret", b"seed"),
+    *(b"recovery", b"backup", b"mnemonic", b"pw", b"psk", b"cred", b"login", b"pin", b"authoriz"),
 )
+_CYRILLIC_STEM = re.compile("[пП](?:арол|АРОЛ)")
 _LABEL = regex.compile(LABEL)
 _ALONE = regex.compile(
     rf"\W*(?P<lead>(?:\S+ ){{0,4}}?\S*?){LABEL}{QUALIFIER}"
-    r"(?i: list| details| (?:and|&|/) \S+)?[^\w.!?]*"
+    r"(?i: (?:list|details|backup|old|new|notes|info|vault|work|home|(?:and|&|/) \S+))?[^\w.!?]*"
 )
-_AT_THE_END = regex.compile(rf"{STRONG}{QUALIFIER}[ \"'”*_]{{0,4}}(?:[:=]|(?i: is| are))\s*$")
+_AT_THE_END = regex.compile(rf"{STRONG}(?:[^.!?:=]*[:=]|{QUALIFIER}(?i: is| are))[\s*_]*$")
 _LONGEST_LABEL = 120  # characters
 _MAY_LEAD_A_LABEL = frozenset({"my", "our", "all", "for", "at"})
+# After these, a label is a topic: `Strong passwords`, `Changing passwords`.
+_TOPIC_LEAD = re.compile(
+    r"(?:\w{3,}ing|strong|weak|good|bad|forgot(?:ten)?|change|reset)(?<!banking) "
+)
 # After these, a weak label has its everyday meaning.
 _EVERYDAY_LEAD = re.compile(
     r"\b(?:the|an?|this|that|one|another|each|first|second|third|final|last|next|\d+\w\w)\b",
@@ -53,14 +60,15 @@ _EVERYDAY_LEAD = re.compile(
 
 def label_places(text: str) -> list[int]:
     """Where the labels in a text begin, weak ones too, in order."""
-    lowered = lower(text)
+    lowered = text.encode("ascii", "replace").lower()  # a byte for each character
     places = []
-    for stem in filter(lowered.__contains__, _STEMS):
+    for stem in _STEMS:
         place = -1
         while (place := lowered.find(stem, place + 1)) >= 0:
-            if _LABEL.match(text, place):
-                places.append(place)
-    return sorted(places)
+            places.append(place)
+    if "л" in text or "Л" in text:
+        places += [found.start() for found in _CYRILLIC_STEM.finditer(text)]
+    return [place for place in sorted(places) if _LABEL.match(text, place)]
 
 
 def find_at_labels(pattern: regex.Pattern[str], text: str) -> Iterator[regex.Match[str]]:
@@ -79,11 +87,20 @@ def strength_as_label(line: str) -> Strength:
         return Strength.NONE
     if any(find_at_labels(_AT_THE_END, ending)):
         return Strength.STRONG
-    if len(line) > _LONGEST_LABEL or not (found := _ALONE.fullmatch(line)):
+    if len(line) > _LONGEST_LABEL:
+        return Strength.NONE
+    # Wide gaps part the titles of a table that is laid out with spaces.
+    return max(map(_strength_alone, re.split(r"\s{2,}", line)))
+
+
+def _strength_alone(text: str) -> Strength:
+    if not (found := _ALONE.fullmatch(text)):
         return Strength.NONE
     # `Reset your password` is about passwords, and holds none.
-    lead = found["lead"].lower().removeprefix("the ").split()
-    if any(word in FUNCTION_WORDS and word not in _MAY_LEAD_A_LABEL for word in lead):
+    lead = found["lead"].lower().removeprefix("the ")
+    if (FUNCTION_WORDS - _MAY_LEAD_A_LABEL).intersection(lead.split()) or _TOPIC_LEAD.fullmatch(
+        lead
+    ):
         return Strength.NONE
     if found["strong"]:
         return Strength.STRONG

@@ -1,6 +1,5 @@
 """Telling running sentences from the fragments in which people jot down codes and passwords."""
 
-import re
 from collections.abc import Iterator
 
 import regex
@@ -14,6 +13,7 @@ FUNCTION_WORDS = frozenset(
     your
     """.split()  # noqa: SIM905
 )
+_OPENERS = ("my", "our", "his", "her")
 _FEWEST_WORDS, _SURELY_RUNNING = 3, 6
 _WORD = regex.compile(r"(?<!\S)[\p{P}\p{S}]*(\p{L}[\p{L}\p{M}'’-]*)[\p{P}\p{S}]*(?!\S)")
 _STOP = regex.compile(r"(?r)[.!?…।؟][\"'”’»)]*\s*")
@@ -22,24 +22,34 @@ _OPENING = 200  # characters in which a sentence has shown itself
 # A line this long was ended by the margin, and the next one goes on with its sentence.
 _WRAP = regex.compile(r"\t(?<=[^\t\n:]{45}\t)")
 # What stands between a name and its value. A value's first word may be followed by a remark.
-_SEPARATOR = re.compile(r"[\t\n]|(?:[:=|→]|->| [-–—] )\s?(?:([^\s,;]+)(?:[,;]| \())?")
+_SEPARATOR = regex.compile(r"[\t\n]|(?:[:=|→]|->| [-–—] )\s?(?:(\p{Ll}[^\s,;]*+)[,;]|(\S++) \()?")
 _NAME_INSIDE = regex.compile(r"\S \p{Lu}\p{Ll}+,? \p{L}")
+_NAME_FIRST = regex.compile(r"\s*\p{Lu}\p{Ll}+,? \S+ \S")
+# As in minutes: `Sam: I think so`. What is being named is no password.
+_SPEAKER = regex.compile(r"^\p{Lu}\p{Ll}+: (?=(\w+)\S* \S+ \S)", regex.MULTILINE)
 
 
 def is_running(text: str) -> bool:
     words = _WORD.findall(text, endpos=_OPENING)
     if len(words) >= _SURELY_RUNNING:
         return True
-    has_grammar = any(word.lower() in FUNCTION_WORDS for word in words) or _STOP.match(text)
+    # `My bank` opens a jotting as readily as a sentence.
+    telling = words[1:] if len(words) == _FEWEST_WORDS and words[0].lower() in _OPENERS else words
+    has_grammar = any(word.lower() in FUNCTION_WORDS for word in telling) or _STOP.match(text)
     return len(words) >= _FEWEST_WORDS and bool(has_grammar)
 
 
 def fragments_of(prose: str) -> Iterator[str]:
     """The stretches of prose that are no running sentence."""
+    prose = _SPEAKER.sub(
+        lambda found: "" if found[1].lower() in FUNCTION_WORDS else found[0], prose
+    )
     for clause in _SEPARATOR.split(_WRAP.sub(" ", prose)):
         if not clause or clause.count(" ") > 2 * _SURELY_RUNNING or is_running(clause):
             continue
+        words = clause.split()
         if _NAME_INSIDE.search(clause):  # a note such as `Call Sam tomorrow`: its names are words
-            yield " ".join(word for word in clause.split() if not word.istitle())
-        else:
-            yield clause
+            words = [word for word in words if not word.istitle()]
+        elif _NAME_FIRST.match(clause):
+            words = words[1:]
+        yield " ".join(words)

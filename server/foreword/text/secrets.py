@@ -25,9 +25,9 @@ from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN
 
 _LABEL_AND_VALUE = regex.compile(
     rf"{LABEL}{QUALIFIER}[ \"'”*_]{{0,4}}(?:"
-    r"(?P<sign>:|=>?|-+>|→|⇒)\s*(?P<value>\S.*)"
+    r"(?P<sign>:|=>?|-+>|→|⇒)\s*(?P<value>\S.{0,2000})"
     # Prose has these too, so the value ends with its sentence.
-    r"|(?:[-–—|]|(?<= )(?i:is|was))\s+(?i:now\s)?(?P<value>\S.*?)(?=[.!?]\s|$))"
+    r"|(?:[-–—|]|(?<= )(?i:is|was))\s+(?i:now\s)?(?P<value>\S(?:(?![.!?]\s).){0,300}))"
 )
 _LABEL_BESIDE = regex.compile(rf"\W*(?P<lead>(?:\S+ ){{0,3}}?\S*?){STRONG}\d*\W* (?P<value>\S.*)")
 _NAME_AND_VALUE = regex.compile(r"(?:\S+ ){0,3}\S+: ")
@@ -181,8 +181,10 @@ class _Redactor:
         """How much of the value after a label is to be blanked out."""
         value = found["value"]
         if found["strong"]:
-            in_doubt = not found["sign"] and self._holds_cursor(value)
-            return len(value.partition(" ")[0] if in_doubt else value)
+            if self._holds_cursor(value) and (not found["sign"] or is_running(value)):
+                first_word = value.partition(" ")[0]
+                return 0 if self._holds_cursor(first_word) else len(first_word)
+            return len(value)
         if self._holds_cursor(value) or is_running(value):
             return 0
         lead = found.string[max(found.start() - 40, 0) : found.start()]

@@ -36,8 +36,12 @@ def seed_phrases(ids: NDArray[np.int32], roles: SeedRoles) -> Iterator[NDArray[n
     words = np.flatnonzero(role_at)
     others = np.flatnonzero(role_at.take(words) == _OTHER_WORD)
     bounds = np.concatenate([[-1], others, [len(words)]])
-    for run in np.flatnonzero(np.diff(bounds) > _SHORTEST).tolist():
-        places = words[bounds[run] + 1 : bounds[run + 1]]
+    # Two neighbouring runs are taken together, since one word may be miscopied.
+    lengths = np.diff(bounds) - 1
+    next_lengths = np.append(lengths[1:], 0)
+    for run in np.flatnonzero(lengths + next_lengths >= _SHORTEST - 1).tolist():
+        places = words[bounds[run] + 1 : bounds[min(run + 2, len(lengths))]]
+        places = places[role_at[places] == _SEED_WORD]
         if len(np.unique(ids[places])) >= _FEWEST_DISTINCT:
             yield places
 
