@@ -16,6 +16,7 @@ from foreword.background import Host
 from foreword.personal.experts import EXPERTS, FEATURES
 from foreword.personal.gate import GATE_FILE, Gate, Weighing
 from foreword.personal.stage import PersonalStage
+from foreword.personal.translation import Translator
 from foreword.query import Chain, Query
 from foreword.tables.model_file import open_model
 from foreword.tables.stage import TableStage
@@ -56,7 +57,13 @@ def examples(model: Path, files: list[Path], folders: list[Path]) -> list[list[A
     """For each token typed: the features, who was heard, what each gave it, and a weight."""
     opened = open_model(model)
     vocabulary, recorder = Vocabulary(opened.lexicon()), Recorder()
-    chain = Chain(vocabulary, (TableStage(opened, vocabulary), PersonalStage(vocabulary, recorder)))
+    chain = Chain(
+        vocabulary,
+        (
+            TableStage(opened, vocabulary),
+            PersonalStage(vocabulary, Translator(vocabulary), recorder),
+        ),
+    )
     workspace = Workspace(host := Host())
     workspace.learn(Scope(tuple(folder.resolve() for folder in folders), ()), vocabulary)
     host.settle()

@@ -5,12 +5,15 @@
 TEXT is prose with a paragraph a line, from which the documents are made.
 """
 
+import re
 import statistics
 import sys
 import time
 from contextlib import ExitStack
 from itertools import cycle, islice
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.measure import IDLE_SERVER, SERVER, Typist, paragraphs_of, resident_mb, scratch_home
 from tests.client import Client
@@ -67,6 +70,7 @@ def compare(paragraphs: list[str], learn: bool, env: dict[str, str]) -> None:
         for name, typist in typists.items():
             print(
                 f"{name:18} {typist.summary()}  {means[name] / means['idle pygls']:.2f}x idle"
+                f" ({typist.percentile(50) / typists['idle pygls'].percentile(50):.2f}x at p50)"
                 f"  {means[name] / means['10 KB']:.2f}x 10 KB  {resident_mb(typist.client):.0f} MB"
             )
 
@@ -102,6 +106,22 @@ def enter_in_long_constructs(paragraphs: list[str], env: dict[str, str]) -> None
             print(f"{name:18} {typist.summary()}")
 
 
+def mending(paragraphs: list[str], env: dict[str, str]) -> None:
+    """The last key of each long word, typed with two letters swapped."""
+    words = list(dict.fromkeys(re.findall(r"\b[a-z]{7,}\b", " ".join(paragraphs))))[:300]
+    times = {}
+    for name, command in (("idle pygls", IDLE_SERVER), ("mending", SERVER)):
+        with Client(command, env) as client:
+            client.start()
+            typist, times[name] = Typist(client), []
+            for word in words:
+                typist.type(f"{word[:2]}{word[3]}{word[2]}{word[4:]}")
+                times[name].append(typist.times_ms[-1])
+                typist.type(" and the rest of it is so.\n\n")
+    idle, ours = (np.percentile(times[name], [50, 99]) for name in times)
+    print(f"\nmending  p50 {ours[0]:.2f}  p99 {ours[1]:.2f} ms  {ours[0] / idle[0]:.1f}x idle")
+
+
 def main(text: str) -> None:
     with scratch_home() as env:
         starts = [[first_suggestion_s(c, env) for c in (IDLE_SERVER, SERVER)] for _ in range(5)]
@@ -110,6 +130,7 @@ def main(text: str) -> None:
         paragraphs = paragraphs_of(Path(text), 2_000_000)
         for learn in (False, True):
             compare(paragraphs, learn, env)
+        mending(paragraphs, env)
         enter_in_long_constructs(paragraphs, env)
 
 

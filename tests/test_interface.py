@@ -63,13 +63,18 @@ def test_earlier_calls_do_not_change_an_answer():
         ({"learn_from": ["missing"]}, "not a folder"),
         ({"exclude": [3]}, "exclude must be"),
         ({"max_suggestions": 0}, "max_suggestions must be"),
-        ({"neural": True}, "not installed"),
+        ({"spelling": "welsh"}, "spelling must be"),
     ],
 )
-def test_a_bad_setting_raises(tmp_path, monkeypatch, settings, cause):
-    monkeypatch.setenv("HF_HOME", str(tmp_path))
+def test_a_bad_setting_raises(settings, cause):
     with pytest.raises(foreword.ForewordError, match=cause):
         foreword.Foreword(**settings)
+
+
+def test_a_missing_network_warns_and_the_tables_carry_on(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HOME", str(tmp_path))
+    with pytest.warns(foreword.ForewordWarning, match="not installed"):
+        assert foreword.Foreword(neural=True).predict("Thank")[0].text == "you"
 
 
 def test_closing_stops_its_processes_and_skipped_files_warn(tmp_path):

@@ -112,7 +112,7 @@ class TestWithTheRealModel:
     def test_its_confidence_lengthens_phrases(self, writer_with):
         text = "We hold these truths to be self-evident, that all men "
         assert writer_with(neural=True).ghost(text).startswith("are created equal")
-        assert writer_with().ghost(text) == "are"
+        assert "created" not in writer_with().ghost(text)
 
     def test_after_edits_and_slides_it_matches_a_fresh_run(self):
         text = (FIXTURES / "garden.txt").read_text()

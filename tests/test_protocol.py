@@ -51,10 +51,10 @@ def test_every_editors_language_ids(client):
 
 def test_ghost_text_corrections_and_triggers(client):
     client.start()
-    client.open("Thank \n\ndefinat\n\n- ")
-    at = {"line": 0, "character": 6}
-    assert client.items(0, 6, method="inlineCompletion") == [
-        {"insertText": "you", "range": {"start": at, "end": at}}
+    client.open("To Los \n\ndefinat\n\n- ")
+    at = {"line": 0, "character": 7}
+    assert client.items(0, 7, method="inlineCompletion") == [
+        {"insertText": "Angeles", "range": {"start": at, "end": at}}
     ]
     correction = client.items(2, 7)[0]
     assert (correction["label"], correction["filterText"]) == ("definitely", "definately")

@@ -21,6 +21,9 @@ def test_evaluate_worked_by_hand(tmp_path):
     # Three words take one key each and `pink ` takes five, of 4 + 6 + 5 + 5.
     values = {name: column[name]["value"] for name in ("top1", "top3", "savings", "unknown")}
     assert values == {"top1": 75, "top3": 75, "savings": 60, "unknown": 25}
+    # One ghost text, `ed green blue`, is taken: 12 of 20 keys, for one glance in four words.
+    fluent = [round(column[name]["value"]) for name in ("saved", "glances", "taken")]
+    assert fluent == [60, 25, 100]
     assert 1 < column["perplexity"]["value"] < 1.3
     assert column["top1"]["interval"] is None
     assert column["file_mb"] == round(model.stat().st_size / 1e6, 2)
@@ -52,7 +55,7 @@ def test_holdout_keeps_whole_documents_or_lines_out(tmp_path, gap):
 
 def test_report_worked_by_hand(tmp_path):
     (folder := tmp_path / "corpus").mkdir()
-    (folder / "a.txt").write_text("The red fox and the red hen.\n\nRed fox, red zorp\n")
+    (folder / "a.txt").write_text("The red fox and the red hen.\n\nRed fox, red zinc\n")
     (folder / "empty.txt").write_text("")
     (words := tmp_path / "words").write_text("the\nred\nfox\nand\n")
     report = figures("report", folder, "--dictionary", words, "--scratch", tmp_path)
@@ -68,19 +71,19 @@ def test_report_worked_by_hand(tmp_path):
     assert report["top"]["with_stop_words"]["1"][:3] == [["red", 4], ["fox", 2], ["the", 2]]
     assert report["top"]["with_stop_words"]["3"][0] == ["and the red", 1]
     without = report["top"]["without_stop_words"]
-    assert (without["2"], without["3"]) == ([["red fox", 2], ["red hen", 1], ["red zorp", 1]], [])
+    assert (without["2"], without["3"]) == ([["red fox", 2], ["red hen", 1], ["red zinc", 1]], [])
     assert report["words_to_cover"]["50"] == 2
     assert report["dictionary"]["missing_distinct"] == pytest.approx(2 / 6)
     assert report["dictionary"]["missing_running"] == pytest.approx(2 / 11)
 
 
 def test_report_with_a_hunspell_dictionary(tmp_path):
-    (corpus := tmp_path / "a.txt").write_text("London cats zorp")
+    (corpus := tmp_path / "a.txt").write_text("London cats zinc")
     (dictionary := tmp_path / "en.dic").write_text("2\nLondon\ncat/S\n")
     command = ("report", corpus, "--dictionary", dictionary, "--scratch", tmp_path)
     assert "en.aff" in the_message(run("foreword-model", *command, "--json"))
     (tmp_path / "en.aff").write_text("SET UTF-8\nSFX S Y 1\nSFX S 0 s .\n")
-    assert figures(*command)["dictionary"]["commonest_missing"] == [["zorp", 1]]
+    assert figures(*command)["dictionary"]["commonest_missing"] == [["zinc", 1]]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import unicodedata
 import pytest
 
 from foreword.text.syntaxes import PLAIN
+from tests.writing import write
 
 
 @pytest.mark.parametrize(
@@ -35,7 +36,7 @@ from foreword.text.syntaxes import PLAIN
         ("<b>Thank</b> ", "<b>Thank</b> you"),
         ("definat", "definitely"),
         ("It is Definat", "It is Definitely"),
-        ("we put it on Gith", "we put it on Github"),
+        ("we put it on Gith", "we put it on GitHub"),
         ("we put it on GitH", "we put it on GitHub"),
     ],
 )
@@ -93,16 +94,6 @@ def test_no_item_only_repeats_the_word(tables_only, word):
     assert word.lower() not in map(str.lower, tables_only.words(word))
 
 
-@pytest.mark.parametrize(
-    ("typed", "slip"),
-    [("it doesn", "doesnt"), ("it doe", "doesn"), ("I recie", "recieve"), ("a sep", "seperate")],
-)
-def test_the_corpus_misspellings_are_not_offered(writer_with, typed, slip):
-    words = writer_with(learn=False, max_suggestions=50).words(typed)
-    assert words
-    assert slip not in words
-
-
 def test_accents_come_after_exact_matches(writer_with):
     words = writer_with().words("A memória falha. Boa memória. My memo")
     assert words[-1] == "memória"
@@ -133,9 +124,81 @@ def test_innocent_words_are_unaffected(writer_with):
 
 def test_blocked_and_allowed_words(writer_with):
     assert "you" not in writer_with(blocked_words=("You",)).words("Thank ")
-    assert writer_with(blocked_words=("you",)).ghost("Thank ") == ""
+    assert writer_with().ghost("I look for") != ""
+    assert writer_with(blocked_words=("forward",)).ghost("I look for") == ""
     assert "damn" in writer_with(allowed_words=("damn",)).words("I don't give a da")
 
 
 def test_plain_text_may_be_indented(tables_only):
     assert tables_only.words("Title\n~~~~~\n\n      Thank ", syntax=PLAIN)[0] == "you"
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [
+        ("It needs read/wri", "write"),
+        ("Ask him/he", "her"),
+        ("It is a cost-effective way.\n\nIt is cos", "cost-effective"),
+        ("It is a hand-me-down coat, and it is han", "hand-me-down"),
+        ("We saw Zorblax's house today.\n\nAsk Zor", "Zorblax"),
+        ("We saw Zorblax at home today.\n\nIt is Zorblax'", "Zorblax's"),
+        ("We saw Zorblax at home today.\n\nIt is Zorblax’", "Zorblax’s"),
+        ("Nous aimons cette organisation ici.\n\nVoici l'orga", "l'organisation"),
+        ("L'université est fermée ce matin.\n\nUne univ", "université"),
+        ("We met Łukasz in the hall.\n\nAsk Luka", "Łukasz"),
+        ("We met Søren in the hall.\n\nAsk Sor", "Søren"),
+        ("We met Đorđe in the hall.\n\nAsk Dord", "Đorđe"),
+        ("Wir wohnen in der Goethestraße am Park.\n\nIn der Goethestrass", "Goethestraße"),
+    ],
+)
+def test_words_in_parts_and_other_letters(writer_with, typed, word):
+    assert word in writer_with().words(typed)
+
+
+@pytest.mark.parametrize("typed", ["see src/ma", "see a.b/c", "see usr/lo", "see qzx/wri", "a /ho"])
+def test_a_path_is_no_pair_of_alternatives(tables_only, typed):
+    assert tables_only.words(typed) == []
+
+
+@pytest.mark.parametrize("typed", ["the word 'it'", "‘thank you’", "he said 'we don'"])
+def test_a_closing_quote_is_not_an_apostrophe(writer_with, typed):
+    writer = writer_with(short_completions=True)
+    assert writer.words(typed, invoked=False) == []
+    assert writer.ghost(typed) == ""
+
+
+@pytest.mark.parametrize("typed", ["It costs approx. ", "Smith et al. ", "pears, etc. ", "“Who?” "])
+def test_a_sentence_may_go_on_after_an_abbreviation_or_dialogue(tables_only, typed):
+    assert any(word.islower() for word in tables_only.words(typed)[:3])
+
+
+def test_text_in_capitals_goes_on_in_capitals(tables_only):
+    assert all(word.isupper() for word in tables_only.words("PLEASE DO NOT "))
+    assert tables_only.words("THANK YOU VERY ")[0] == "MUCH"
+    assert tables_only.words("We use the HTTP API ")[0].islower()
+
+
+@pytest.mark.parametrize("term", ["k8s", "IPv6", "B2B"])
+def test_a_term_with_digits_is_offered_after_three_sentences(writer_with, tmp_path, term):
+    sentence = f"We moved all of it to {term} last week.\n\n"
+    begun = f"We moved all of it to {term[0]}"
+    assert term not in writer_with().words(sentence * 2 + begun)
+    assert term in writer_with().words(sentence * 3 + begun)
+    write(tmp_path / "a.md", sentence * 3)
+    assert term in writer_with(tmp_path).words(begun)
+
+
+def test_blocking_a_compound_blocks_it_and_not_its_parts(writer_with):
+    writer = writer_with(blocked_words=("well-known",), short_completions=True)
+    above = "It is a well-known fact.\n\n" * 3
+    assert "known" not in writer.words(f"{above}It is a well-kn")
+    assert "well-known" not in writer.words(f"{above}It is a wel")
+    assert "known" not in writer.ghost(f"{above}It is a well-")
+    assert writer.words("It is not kn")[0] == "known"
+
+
+def test_blocking_a_word_blocks_its_possessive_but_no_contraction(writer_with):
+    writer = writer_with(blocked_words=("won", "Google"))
+    assert "won't" in writer.words("I wo")
+    assert "won" not in writer.words("They have wo")
+    assert not {"Google", "Google's"} & set(writer.words("It is Googl"))

@@ -13,19 +13,28 @@ from foreword.errors import ForewordError
 from foreword.vocabulary import Lexicon
 from foreword_builder.chunks import Chunk, tokenise_corpus, words_by_source
 from foreword_builder.count import Counter, Tally
+from foreword_builder.dictionary import Dictionary, read_word_list
 from foreword_builder.estimate import fit_smoother
-from foreword_builder.lexicon import choose_words, default_blocklist, make_lexicon, read_word_list
+from foreword_builder.lexicon import (
+    choose_words,
+    default_blocklist,
+    is_english,
+    make_lexicon,
+    read_lowered,
+)
+from foreword_builder.proofreading import proofread, with_rare_words_for_rare_names
 from foreword_builder.prune import GRADES, Pruner, cut_within
 from foreword_builder.recipe import Recipe
 from foreword_builder.runs import Shard, delete_runs, sort_chunks
 from foreword_builder.spellings import merge_tallies
 from foreword_builder.topics import topic_sections
+from foreword_builder.varieties import pair_spellings, with_both_spellings
 from foreword_builder.workshop import Workshop
 from foreword_builder.write import fixed_size, join_shards, pack_shard, word_sections
 
 
 def build(recipe: Recipe, output: Path, workshop: Workshop) -> None:
-    blocklist = read_word_list(recipe.blocklist, workshop.warn) if recipe.blocklist else None
+    blocklist = read_lowered(recipe.blocklist, workshop.warn) if recipe.blocklist else None
     chunks = tokenise_corpus(recipe, workshop)
     lexicon = learn_lexicon(recipe, chunks, blocklist, workshop)
     shards, unigrams, spectra = count_ngrams(recipe, chunks, lexicon, workshop)
@@ -52,10 +61,22 @@ def learn_lexicon(
     recipe: Recipe, chunks: Sequence[Chunk], blocklist: Sequence[str] | None, workshop: Workshop
 ) -> Lexicon:
     total_weight = sum(chunk.words * chunk.weight for chunk in chunks)
-    words = choose_words(merge_tallies(chunks, workshop, keep_case=True), total_weight, recipe)
+    commonest_first = merge_tallies(chunks, workshop, keep_case=True)
+    words = choose_words(commonest_first, total_weight, recipe)
     if blocklist is None:
         blocklist = default_blocklist(words, total_weight, workshop.warn)
-    return make_lexicon(words, total_weight, blocklist)
+    variants = []
+    # With no dictionary named, only English has one: the bundled model's vocabulary.
+    if recipe.word_lists or is_english(words, total_weight):
+        dictionary = Dictionary(recipe.word_lists, workshop.warn)
+        left_out = (word for word in commonest_first if word.times >= recipe.min_count)
+        words = with_rare_words_for_rare_names(words, left_out, dictionary)
+        words = proofread(words, dictionary, chunks, workshop)
+    if recipe.american and recipe.british:
+        lists = [read_word_list(path, workshop.warn) for path in (recipe.american, recipe.british)]
+        variants = pair_spellings(lists[0], lists[1], {word.spelling for word in words})
+        words = with_both_spellings(words, variants)
+    return make_lexicon(words, total_weight, blocklist, variants)
 
 
 def count_ngrams(
@@ -83,6 +104,7 @@ def _facts(recipe: Recipe, chunks: Sequence[Chunk], lexicon: Lexicon) -> dict[st
         "licence": str(recipe.licence),
         "abbreviations": sorted(lexicon.abbreviations),
         "blocklist": lexicon.blocklist,
+        "variants": lexicon.variants,
         "sources": [
             {
                 "name": source.name,

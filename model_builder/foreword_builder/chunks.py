@@ -10,19 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foreword.errors import ForewordError
-from foreword.tables.model_file import BUNDLED_MODEL, open_model
 from foreword.text.case import lower
 from foreword.text.seed_phrases import seed_phrases, seed_roles
 from foreword.text.sentences import capital_is_forced, roles_of
-from foreword.text.tokens import NUMBER, OPAQUE, START, is_word, tokenise_to_numbers
-from foreword.vocabulary import Vocabulary
+from foreword.text.tokens import NUMBER, OPAQUE, START, is_term, is_word, tokenise_to_numbers
 from foreword_builder.corpus import files_of
+from foreword_builder.dictionary import Dictionary
 from foreword_builder.read import read_source
 from foreword_builder.recipe import Recipe
 from foreword_builder.workshop import Workshop, load_arrays, save_arrays
 
 # The columns of a tally. FREE and FORCED divide all uses by whether position forced a capital.
-FREE, FORCED, BEFORE_PERIOD, BEFORE_HYPHEN, IN_KEY = range(5)
+FREE, FORCED, BEFORE_PERIOD, BEFORE_HYPHEN, IN_KEY, IN_MID_SENTENCE = range(6)
 # Weights are multiples of this, so their sums are exact in whatever order they are added.
 WEIGHT_STEP = 2.0**-16
 HELD_OUT = "held-out.txt"
@@ -74,7 +73,7 @@ def words_by_source(recipe: Recipe, chunks: Sequence[Chunk]) -> list[int]:
 
 def _cut(recipe: Recipe, files: list[list[Path]], workshop: Workshop) -> Iterator[Chunk]:
     size = min(workshop.working_memory // _BYTES_PER_CHARACTER, _LARGEST_CHUNK)
-    is_known = Vocabulary(open_model(BUNDLED_MODEL).lexicon()).in_model
+    is_known = Dictionary(recipe.word_lists, workshop.warn).knows
     heaviest = max(source.weight for source in recipe.sources)
     stems = (workshop.scratch / f"chunk{number}" for number in count())
     with (workshop.scratch / HELD_OUT).open("w", encoding="utf-8") as held_out:
@@ -112,9 +111,13 @@ def tokenise_chunk(chunk: Chunk) -> Chunk:
     hyphen_before, hyphen_after = next_is("-", -1), next_is("-")
     in_key = hyphen_before & (hyphen_after | next_is(NUMBER, -2) | next_is("-", -3))
     in_key |= hyphen_after & (next_is(NUMBER, 2) | next_is("-", 3))
-    uses = [~forced, forced, next_is(".") & ~next_is(START, 2), hyphen_after, in_key]
+    goes_on = np.array([token[0].islower() or token in (NUMBER, ",", ";") for token in tokens])
+    mid_sentence = next_is(".") & np.roll(goes_on[numbers], -2)
+    uses = [~forced, forced, next_is(".") & ~next_is(START, 2), hyphen_after, in_key, mid_sentence]
     tally = np.stack([np.bincount(numbers[use], minlength=len(tokens)) for use in uses], axis=1)
-    rows = np.flatnonzero(np.array([is_word(token) for token in tokens]) & tally.any(axis=1))
+    rows = np.flatnonzero(
+        np.array([is_word(token) and not is_term(token) for token in tokens]) & tally.any(axis=1)
+    )
     hashes = np.array([zlib.crc32(lower(tokens[row]).encode()) for row in rows.tolist()], np.uint32)
     chunk.file("tokens").write_text("\n".join(tokens), "utf-8")
     save_arrays(chunk.file("numbers"), [numbers])

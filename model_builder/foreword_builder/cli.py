@@ -57,6 +57,9 @@ def main() -> None:
 @click.option("--max-size", metavar="SIZE", help="Prune to fit; 0 for no limit. [40MB]")
 @click.option("--weight", "weights", multiple=True, metavar="CORPUS=W", help="Weigh a source. [1]")
 @click.option("--blocklist", type=_FILE, help="Words never to suggest. [ours, if it is English]")
+@click.option("--dictionary", type=_FILE, multiple=True, help="Correct words, to weed out slips.")
+@click.option("--american", type=_FILE, help="A list of words in American spelling.")
+@click.option("--british", type=_FILE, help="The same in British, to let writers have either.")
 @click.option("--holdout", type=float, help="Keep this share of documents out, and score on it.")
 @_corpus_options
 def build(
@@ -209,7 +212,9 @@ def _workshop(folder: Path, options: dict[str, Any]) -> Any:
 
 
 def _with_options(recipe: Recipe, **options: Any) -> Recipe:
-    return replace(recipe, **{name: value for name, value in options.items() if value is not None})
+    return replace(
+        recipe, **{name: value for name, value in options.items() if value not in (None, ())}
+    )
 
 
 def _weighed(sources: Sequence[Source], weights: Sequence[str]) -> tuple[Source, ...]:

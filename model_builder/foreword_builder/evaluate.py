@@ -22,7 +22,7 @@ from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN
 from foreword_builder.corpus import Warn, files_of, syntax_of
 from foreword_builder.read import prose_of, usable_texts
 from foreword_builder.recipe import source_at
-from foreword_builder.typist import WORD, type_word
+from foreword_builder.typist import WORD, FluentTally, type_fluently, type_word
 
 Figures = dict[str, Any]
 
@@ -33,6 +33,9 @@ _ROWS = {
     "top1": "Top-1 accuracy, %",
     "top3": "Top-3 accuracy, %",
     "savings": "Keystroke savings, %",
+    "saved": "Ghost text: keys saved, %",
+    "glances": "Ghost text: glances in 100 words",
+    "taken": "Ghost text: taken, %",
     "perplexity": "Perplexity",
     "unknown": "Unknown words, %",
     "milliseconds": "Time a prediction, ms",
@@ -128,12 +131,17 @@ def _evaluate(texts: list[str], settings: Settings) -> Figures:
         typed = (outcome for text in texts for outcome in _type(engine, text))
         total = sum(len(WORD.findall(text)) for text in texts)
         outcomes = list(tqdm(typed, "Typing", total, leave=False, unit="word", disable=None))
+        tallies = [_type_with_ghost_text(engine, text) for text in texts]
+        fluent = FluentTally.total(tallies).figures()
         processes = [psutil.Process(), *psutil.Process().children()]
         return {
             "model": engine.model_path.name,
             "learning": settings.learn,
             "neural": settings.neural,
             **_summarise(outcomes),
+            **{
+                name: {"value": round(value, 3), "interval": None} for name, value in fluent.items()
+            },
             "memory_mb": round(sum(process.memory_info().rss for process in processes) / 1e6),
             "file_mb": round(engine.model_path.stat().st_size / 1e6, 2),
             "words": len(outcomes),
@@ -170,6 +178,18 @@ def _type(engine: Engine, text: str) -> Iterator[_Outcome]:
             seconds=first_seconds + sum(typed.seconds[1:]),  # the first list was asked for above
         )
     engine.close(document)
+
+
+def _type_with_ghost_text(engine: Engine, text: str) -> FluentTally:
+    document = engine.open("", PLAIN)
+
+    def ghost_at(at: int, left_over: str) -> str:
+        engine.edit(document, document.end, document.end, text[document.size : at])
+        return engine.patiently(lambda: engine.ghost(document, document.end)).text
+
+    tally = type_fluently(text, ghost_at)
+    engine.close(document)
+    return tally
 
 
 def _summarise(outcomes: list[_Outcome]) -> Figures:

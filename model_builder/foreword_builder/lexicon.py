@@ -8,13 +8,12 @@ import numpy as np
 
 from foreword.errors import ForewordError
 from foreword.text.case import fold, lower
-from foreword.text.tokens import MARKS, normalise
-from foreword.vocabulary import Lexicon
+from foreword.text.tokens import MARKS
+from foreword.vocabulary import Lexicon, Variant
 from foreword_builder.corpus import Warn
-from foreword_builder.misspellings import misspellings
+from foreword_builder.dictionary import read_word_list
 from foreword_builder.recipe import LARGEST_VOCABULARY, Recipe
 from foreword_builder.spellings import Word
-from foreword_builder.text_files import read_text
 
 _ENGLISH_BLOCKLIST = Path(__file__).with_name("english-blocklist.txt")
 _ENGLISH_SIGNS = frozenset({"the", "and", "you", "of", "that", "it", "with", "this", "is", "i"})
@@ -38,11 +37,15 @@ def choose_words(words: Iterable[Word], total_weight: float, recipe: Recipe) -> 
             break
     if not chosen:
         raise ForewordError(f"No word occurs {recipe.min_count} times. Lower --min-count.")
-    slips = misspellings({word.spelling: word.times for word in chosen})
-    return [word for word in chosen if word.spelling not in slips]
+    return chosen
 
 
-def make_lexicon(words: Sequence[Word], total_weight: float, blocklist: Sequence[str]) -> Lexicon:
+def make_lexicon(
+    words: Sequence[Word],
+    total_weight: float,
+    blocklist: Sequence[str],
+    variants: Sequence[Variant] = (),
+) -> Lexicon:
     ordered = sorted(words, key=lambda word: (fold(word.spelling), word.spelling))
     frequencies = [word.weight / total_weight for word in ordered]
     fragments = list(map(_is_fragment, ordered, frequencies))
@@ -52,19 +55,17 @@ def make_lexicon(words: Sequence[Word], total_weight: float, blocklist: Sequence
         fragments=np.array([False] * len(MARKS) + fragments),
         abbreviations=frozenset(word.spelling for word in words if _is_abbreviation(word)),
         blocklist=tuple(blocklist),
+        variants=tuple(variants),
     )
 
 
-def read_word_list(path: Path, warn: Warn) -> list[str]:
-    if not path.is_file():
-        raise ForewordError(f"The word list {path} does not exist. Check the path.")
-    lines = "".join(read_text(path, warn)).split("\n")
-    return sorted({lower(normalise(w)) for line in lines for w in line.partition("#")[0].split()})
+def read_lowered(path: Path, warn: Warn) -> list[str]:
+    return sorted(set(map(lower, read_word_list(path, warn))))
 
 
 def default_blocklist(words: Sequence[Word], total_weight: float, warn: Warn) -> list[str]:
     """The English list, unless the corpus is in a language where its words may be innocent."""
-    return read_word_list(_ENGLISH_BLOCKLIST, warn) if is_english(words, total_weight) else []
+    return read_lowered(_ENGLISH_BLOCKLIST, warn) if is_english(words, total_weight) else []
 
 
 def is_english(words: Sequence[Word], total_weight: float) -> bool:
@@ -77,7 +78,12 @@ def _is_abbreviation(word: Word) -> bool:
     """Short, and mostly followed by a period that does not end the paragraph."""
     if len(word.spelling) == 1:
         return word.before_period > 0.15 * word.times and word.times >= 5
-    return len(word.spelling) <= 5 and word.times >= 5 and word.before_period > 0.5 * word.times
+    if word.times < 5 or len(word.spelling) > 6:
+        return False
+    # A period that ends a sentence is not followed by a small letter, a number or a comma.
+    if word.in_mid_sentence >= max(0.1 * word.times, 0.5 * word.before_period, 5):
+        return True
+    return len(word.spelling) <= 5 and word.before_period > 0.5 * word.times
 
 
 def _is_fragment(word: Word, frequency: float) -> bool:

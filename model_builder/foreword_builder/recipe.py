@@ -15,7 +15,16 @@ LARGEST_VOCABULARY = 500_000
 
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)B?", re.IGNORECASE)
 _UNITS = {"": 1, "K": 10**3, "M": 10**6, "G": 10**9}
-_TEXT_KEYS = ("path", "blocklist", "credit", "licence", "smoothing")
+_TEXT_KEYS = (
+    "path",
+    "blocklist",
+    "dictionary",
+    "american",
+    "british",
+    "credit",
+    "licence",
+    "smoothing",
+)
 _RANGES: dict[str, tuple[type, float, float]] = {
     "order": (int, 2, 5),
     "vocabulary": (int, 1, LARGEST_VOCABULARY),
@@ -59,6 +68,9 @@ class Recipe:
     seed: int = 0
     wrapped: bool = False
     blocklist: Path | None = None
+    dictionary: tuple[Path, ...] = ()
+    american: Path | None = None
+    british: Path | None = None
     licence: str = ""
 
     def __post_init__(self) -> None:
@@ -69,6 +81,13 @@ class Recipe:
             raise ForewordError(f"smoothing must be one of {', '.join(SMOOTHINGS)}.")
         if not isinstance(self.wrapped, bool):
             raise ForewordError("wrapped must be true or false.")
+        if bool(self.american) != bool(self.british):
+            raise ForewordError("american and british go together. Give both word lists.")
+
+    @property
+    def word_lists(self) -> tuple[Path, ...]:
+        """All that say how words are spelled."""
+        return (*self.dictionary, *filter(None, [self.american, self.british]))
 
 
 def _check_number(name: str, value: object, kind: type, low: float, high: float) -> None:
@@ -107,8 +126,10 @@ def _recipe(table: dict[str, Any], corpus_folder: Path) -> Recipe:
     _check_keys(options, Recipe, without=("sources",))
     if "max_size" in options:
         options["max_size"] = parse_size(options["max_size"])
-    if "blocklist" in options:
-        options["blocklist"] = corpus_folder / options["blocklist"]
+    for key in options.keys() & {"blocklist", "american", "british"}:
+        options[key] = corpus_folder / options[key]
+    if "dictionary" in options:
+        options["dictionary"] = (corpus_folder / options["dictionary"],)
     return Recipe(sources or (source_at(corpus_folder),), **options)
 
 

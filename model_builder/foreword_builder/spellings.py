@@ -29,6 +29,7 @@ class Word(NamedTuple):
     before_period: int
     before_hyphen: int
     in_key: int
+    in_mid_sentence: int  # before a period that a small letter, number or comma follows
 
 
 def commonest_first(word: Word) -> tuple[float, str]:
@@ -48,7 +49,7 @@ def merge_bucket(
     chunks: Sequence[Chunk], folder: Path, keep_case: bool, buckets: int, bucket: int
 ) -> Path:
     numbers: dict[str, int] = defaultdict(count().__next__)
-    totals = np.zeros((0, 6))
+    totals = np.zeros((0, 7))
     for chunk in chunks:
         spellings, tally = chunk.tally(bucket, buckets)
         rows = np.fromiter(map(numbers.__getitem__, spellings), np.int64)

@@ -7,7 +7,7 @@ import numpy as np
 from foreword.text.cursor import Cursor, prose_above
 from foreword.text.sentences import roles_of, sentence_follows
 from foreword.text.strangers import hide_strangers
-from foreword.text.tokens import tokenise
+from foreword.text.tokens import START, is_word, tokenise
 from foreword.vocabulary import FIRST_WORD, NO_IDS, UNKNOWN_ID, Ids, Vocabulary, joined
 from foreword.workspace.place import Place
 
@@ -15,6 +15,7 @@ from foreword.workspace.place import Place
 _FOREIGN_SHARE = 0.3
 _LATEST = 60  # tokens
 _LATEST_CHARACTERS = 400
+_SHOUT_REACH = 8  # tokens
 _ANY_WORD = "a"
 
 
@@ -24,6 +25,10 @@ class Context:
     ids: Ids  # the same, as tokens
     following: Ids  # the rest of the block, if it is learned from
     opens_sentence: bool
+    may_open_sentence: (
+        bool  # also true after `“Who?”` or `etc.`, where the sentence may as well go on
+    )
+    is_shouting: bool  # the last words are in capitals
     unknown_share: float
 
     @property
@@ -31,28 +36,44 @@ class Context:
         return self.unknown_share > _FOREIGN_SHARE
 
     def followed_by(self, spelling: str, word: int) -> "Context":
+        prose = f"{self.prose}{spelling} "
         ids = np.append(self.ids, np.int32(word))
-        return replace(self, prose=f"{self.prose}{spelling} ", ids=ids, opens_sentence=False)
+        return replace(self, prose=prose, ids=ids, opens_sentence=False, may_open_sentence=False)
 
 
 def context_at(place: Place, cursor: Cursor, vocabulary: Vocabulary) -> Context:
     """New words join the vocabulary's overlay, if the place is learned from."""
     # With a word in place, a quote or hyphen at the end is read as it will be once one is typed.
     tokens = tokenise(hide_strangers(cursor.before, vocabulary.in_model) + _ANY_WORD)[:-1]
+    if is_shouting := _is_shouting(tokens, vocabulary):
+        tokens[-_SHOUT_REACH:] = map(vocabulary.usual_spelling, tokens[-_SHOUT_REACH:])
     ids = vocabulary.encode(tokens, grow=place.is_learned_from)
     following = NO_IDS
     if place.is_learned_from and cursor.after:
         # Here the word in place keeps the next one from seeming to open a sentence.
         rest = tokenise(hide_strangers(cursor.after, vocabulary.in_model))[1:]
         following = vocabulary.encode([_ANY_WORD, *rest], grow=True)[1:]
-    opens_sentence = sentence_follows(roles_of(tokens[-8:], vocabulary.lexicon.abbreviations))[-1]
+    abbreviations = vocabulary.lexicon.abbreviations
+    has_ended = bool(sentence_follows(roles_of(tokens[-8:], abbreviations))[-1])
+    opens = has_ended and tokens[-2:] not in (["?", "”"], ["!", "”"])
+    may_open = has_ended or (tokens[-1] == "." and tokens[-2].islower())
 
     earlier = place.keep(vocabulary, lambda: _latest_above(place, vocabulary))
     latest = vocabulary.stand_ins[joined([earlier, ids])[-_LATEST:]]
     unknown = np.count_nonzero(latest == UNKNOWN_ID)
     # The extra words in the divisor keep a name or two from making a text foreign.
     share = unknown / (unknown + np.count_nonzero(latest >= FIRST_WORD) + 5)
-    return Context(cursor.before, ids, following, bool(opens_sentence), float(share))
+    return Context(cursor.before, ids, following, opens, may_open, is_shouting, float(share))
+
+
+def _is_shouting(tokens: list[str], vocabulary: Vocabulary) -> bool:
+    """Two words or more in capitals that are no acronyms, and none after them that is not."""
+    shouted = 0
+    for token in reversed(tokens[-_SHOUT_REACH:]):
+        if token == START or (is_word(token) and not token.isupper()):
+            break
+        shouted += len(token) > 1 and vocabulary.usual_spelling(token) != token
+    return shouted >= 2
 
 
 def _latest_above(place: Place, vocabulary: Vocabulary) -> Ids:

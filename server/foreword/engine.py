@@ -11,7 +11,7 @@ from foreword.errors import ForewordError
 from foreword.pipeline import Pipeline
 from foreword.settings import Settings
 from foreword.tables.model_file import BUNDLED_MODEL
-from foreword.text.cursor import apostrophe_near, cursor_at
+from foreword.text.cursor import Cursor, apostrophe_near, cursor_at
 from foreword.text.document import Document, Position
 from foreword.text.syntax import Syntax
 from foreword.text.syntaxes import PLAIN
@@ -89,8 +89,8 @@ class Engine:
             self.close(document)
 
     def ghost(self, document: Document, at: Position) -> Ghost:
-        cursor = cursor_at(document, at)
-        if not cursor or cursor.tab_indents or self.settings.ghost_confidence == 1:
+        cursor = self._cursor(document, at)
+        if not cursor or cursor.is_quiet or self.settings.ghost_confidence == 1:
             return Ghost("")
         ghost = self._pipeline.ghost(self._workspace.place_at(document, cursor.block), cursor)
         return ghost._replace(text=_in_writers_style(ghost.text, "", document, at))
@@ -101,7 +101,7 @@ class Engine:
 
     def probability(self, document: Document, at: Position, word: str) -> float | None:
         """That `word` comes next. None if the model lacks it, or nothing is predicted here."""
-        cursor = cursor_at(document, at)
+        cursor = self._cursor(document, at)
         if not cursor or not self.knows(word):
             return None
         place = self._workspace.place_at(document, cursor.block)
@@ -117,13 +117,18 @@ class Engine:
     def _complete(
         self, document: Document, at: Position, count: int, invoked: bool, is_typed: bool
     ) -> Completion:
-        cursor = cursor_at(document, at)
-        if not cursor or (cursor.tab_indents and not invoked):
+        cursor = self._cursor(document, at)
+        if not cursor or (cursor.is_quiet and not invoked):
             return Completion("", [])
         place = self._workspace.place_at(document, cursor.block)
         prefix, found, is_pending = self._pipeline.complete(place, cursor, count, is_typed)
         styled = [s._replace(text=_in_writers_style(s.text, prefix, document, at)) for s in found]
         return Completion(prefix, styled, is_pending)
+
+    def _cursor(self, document: Document, at: Position) -> Cursor | None:
+        cursor = cursor_at(document, at)
+        is_path = cursor and cursor.alternative_to and not self.knows(cursor.alternative_to)
+        return None if is_path else cursor
 
     def _scope_of(self, settings: Settings, folders: Sequence[Path]) -> Scope:
         roots = [folder for folder in folders if os.path.isdir(folder)]  # noqa: PTH112

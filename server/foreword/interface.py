@@ -26,11 +26,12 @@ class Foreword:
     - `learn_from`: folders of the writer's text and Markdown. They are read before this returns.
     - `exclude`: patterns and paths in those folders never to learn from.
     - `blocked_words`, `allowed_words`: words never to suggest, and profanity to let through.
+    - `spelling`: "american" or "british"; by default it follows the text.
     - `neural`: whether to use the network that `foreword neural install` has prepared.
     - `max_suggestions`: how many suggestions to give when `n` is not stated.
 
-    Raises ForewordError if a setting is wrong, or if the model or the network cannot be opened.
-    What is merely skipped, such as an unreadable file, gives a ForewordWarning.
+    Raises ForewordError if a setting is wrong, or if the model cannot be opened. What is merely
+    skipped, such as an unreadable file or a missing network, gives a ForewordWarning.
     """
 
     def __init__(
@@ -42,12 +43,12 @@ class Foreword:
         exclude: PathName | Iterable[PathName] = (),
         blocked_words: str | Iterable[str] = (),
         allowed_words: str | Iterable[str] = (),
+        spelling: str = "auto",
         neural: bool = False,
         max_suggestions: int = 3,
     ) -> None:
         from foreword.background import Host
         from foreword.engine import Engine
-        from foreword.neural import store
 
         settings = Settings.checked(
             model=_as_text(model),
@@ -56,14 +57,13 @@ class Foreword:
             exclude=_as_list(exclude),
             blocked_words=_as_list(blocked_words),
             allowed_words=_as_list(allowed_words),
+            spelling=spelling,
             neural=neural,
             max_suggestions=max_suggestions,
         )
         for folder in settings.learn_from:
             if not Path(folder).expanduser().is_dir():
                 raise ForewordError(f"{folder} is not a folder, so it cannot be learned from.")
-        if neural:
-            store.check_installation()
         self._engine = Engine(settings, host=Host(_warn))
         self._stop = weakref.finalize(self, self._engine.stop)
         self._lock = threading.Lock()

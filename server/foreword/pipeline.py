@@ -7,14 +7,18 @@ from foreword.answers import Completion, Ghost
 from foreword.background import Host
 from foreword.neural.stage import NeuralStage
 from foreword.personal.stage import PersonalStage
+from foreword.personal.translation import Translator
+from foreword.personal.varieties import VarietyStage
 from foreword.query import Chain, Query
 from foreword.settings import Settings
 from foreword.stage import Stage
+from foreword.suggestions.apostrophes import Apostrophes
+from foreword.suggestions.compounds import Compounds
 from foreword.suggestions.corrections import Corrections
 from foreword.suggestions.filters import WordFilter
-from foreword.suggestions.ghost import ghost_text
+from foreword.suggestions.ghost import GhostWriter, Phrase
+from foreword.suggestions.mending import Mender
 from foreword.suggestions.ranking import Ranker
-from foreword.suggestions.slips import Slips
 from foreword.suggestions.source import Source, listed
 from foreword.suggestions.words import Words
 from foreword.tables.model_file import open_model
@@ -32,17 +36,20 @@ class Pipeline:
         self._host = host
         self._model = open_model(path)
         self.vocabulary = Vocabulary(self._model.lexicon())
-        self._slips = Slips(self.vocabulary.lexicon)
+        self._mender = Mender(self.vocabulary)
+        self._translator = Translator(self.vocabulary)
         self._running: dict[str, Stage] = {}
         self.configure(settings)
 
     def configure(self, settings: Settings) -> None:
-        vocabulary = self.vocabulary
+        vocabulary, translator, spelling = self.vocabulary, self._translator, settings.spelling
+        has_variants = bool(vocabulary.lexicon.variants)
         # In the order in which they run: each stage's name, whether it is wanted, and its maker.
         stages: list[tuple[str, bool, Callable[[], Stage]]] = [
             ("tables", True, lambda: TableStage(self._model, vocabulary)),
-            ("personal", settings.may_learn, lambda: PersonalStage(vocabulary)),
+            ("personal", settings.may_learn, lambda: PersonalStage(vocabulary, translator)),
             ("neural", settings.neural, lambda: NeuralStage(vocabulary, self._host)),
+            (spelling, has_variants, lambda: VarietyStage(vocabulary, translator, spelling)),
         ]
         kept = {}
         for name, is_wanted, make in stages:
@@ -52,9 +59,15 @@ class Pipeline:
         self._running = kept
         self._chain = Chain(vocabulary, tuple(kept.values()))
 
-        self._settings = settings
-        self._ranker = Ranker(vocabulary, WordFilter(vocabulary, self._slips, settings))
-        self._sources: list[Source] = [Words(self._ranker), Corrections(self._ranker, self._slips)]
+        word_filter = WordFilter(vocabulary, self._mender, settings)
+        ranker = Ranker(vocabulary, word_filter)
+        self._ghost_writer = GhostWriter(ranker, settings)
+        self._sources: list[Source] = [
+            Words(ranker),
+            Compounds(vocabulary, word_filter),
+            Apostrophes(ranker),
+            Corrections(ranker, self._mender),
+        ]
 
     def close(self) -> None:
         while self._running:
@@ -67,8 +80,12 @@ class Pipeline:
 
     def ghost(self, place: Place, cursor: Cursor) -> Ghost:
         query = Query(self._chain, place, cursor)
-        text = ghost_text(self._ranker, query, self._settings.ghost_confidence)
-        return Ghost(text, query.is_pending)
+        return Ghost(self._ghost_writer.text(query), query.is_pending)
+
+    def phrases(self, place: Place, cursor: Cursor, least: float) -> tuple[list[Phrase], bool]:
+        """What ghost text would choose among, and whether better is pending. It is for tuning."""
+        query = Query(self._chain, place, cursor)
+        return list(self._ghost_writer.phrases(query, least)), query.is_pending
 
     def probability(self, place: Place, cursor: Cursor, word: str) -> float:
         """That a word of the model's comes next."""

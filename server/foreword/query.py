@@ -45,6 +45,7 @@ class Query:
         self.place = place
         self.cursor = cursor
         self.is_pending = False  # a stage is at work on something that was asked here
+        self._answers: dict[tuple[str, str], Refined] = {}
         self._stages = chain.stages
         self._work = work = place.keep(chain, _Work)
         if not work.context or work.around != (cursor.before, cursor.after):
@@ -59,15 +60,20 @@ class Query:
     def predict(self, context: Context) -> Refined:
         """For this query's context, or one some words further on."""
         key = (context.prose, self.cursor.after)
+        if key in self._answers:
+            return self._answers[key]
         refined, done = self._work.progress.get(key) or _Progress(_NO_OPINION, 0)
-        for stage in self._stages[done:]:
+        for number, stage in enumerate(self._stages[done:], done):
             better = stage.refine(self.place, context, refined)
             if better is None:
                 # Only the first is asked for, since the later contexts rest on a guess at it.
                 self.is_pending = self.is_pending or stage.prepare(self.place, context)
-                break
-            refined, done = better, done + 1
-            self._work.progress[key] = _Progress(refined, done)
+                continue
+            refined = better
+            if number == done:  # what follows a stage that was not ready must be done again
+                done += 1
+                self._work.progress[key] = _Progress(refined, done)
+        self._answers[key] = refined
         return refined
 
     def uses(self, word: int) -> float:

@@ -15,6 +15,7 @@ _RANGES = {
     "neural_deadline_ms": (0, 60000),
 }
 
+_SPELLINGS = ("auto", "american", "british")
 _GUARDS, _WHOLE = ("learn", "exclude"), "settings"
 _NOTHING_LEARNED = "Nothing is learned until that is corrected."
 _PATTERN = re.compile(r"(?:\\.|\[[!^]?+.[^\]]*\]|[^\\\[])*+", re.DOTALL)
@@ -24,7 +25,9 @@ _PATTERN = re.compile(r"(?:\\.|\[[!^]?+.[^\]]*\]|[^\\\[])*+", re.DOTALL)
 class Settings:
     model: str = ""  # the bundled one
     max_suggestions: int = 5
-    ghost_confidence: float = 0.5
+    ghost_confidence: float = 0.4  # derived by benchmarks/fit_ghost.py
+    short_completions: bool = False
+    spelling: str = "auto"
     learn: bool = True
     learn_from: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
@@ -82,6 +85,8 @@ class Settings:
 def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
     if isinstance(default, bool):
         return None if isinstance(value, bool) else "true or false"
+    if name == "spelling":
+        return None if value in _SPELLINGS else "auto, american or british"
     if isinstance(default, str):
         return None if isinstance(value, str) and "\0" not in value else "a path"
     if isinstance(default, tuple):

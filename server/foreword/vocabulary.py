@@ -4,13 +4,24 @@ import zlib
 from bisect import bisect_left, insort
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foreword.text.case import fold, lower
+from foreword.text.case import fold, lower, plain
 from foreword.text.sentences import capital_is_forced, roles_of
-from foreword.text.tokens import CLOSING_MARKS, HEADING, MARKS, OPAQUE, START, UNKNOWN, normalise
+from foreword.text.tokens import (
+    CLOSING_MARKS,
+    HEADING,
+    MARKS,
+    OPAQUE,
+    START,
+    UNKNOWN,
+    is_term,
+    normalise,
+    split_elision,
+)
 
 Ids = NDArray[np.int32]
 Counts = NDArray[np.float32]  # for each id
@@ -26,6 +37,13 @@ MOST_TOKENS = 1 << 20
 _LAST_CHARACTER = chr(0x10FFFF)
 
 
+class Variant(NamedTuple):
+    american: str
+    british: str
+    rule: str  # such as `o/ou`; a writer may follow one rule and not another
+    is_telling: bool  # no American writes the British form; some do write `cancelled`
+
+
 @dataclass(frozen=True)
 class Lexicon:
     """A model's tokens and the facts of its language."""
@@ -35,6 +53,7 @@ class Lexicon:
     fragments: NDArray[np.bool_]  # words that seldom stand alone, such as `non` in `non-profit`
     abbreviations: frozenset[str]
     blocklist: tuple[str, ...]
+    variants: tuple[Variant, ...] = ()
 
     def checksum(self) -> int:
         """Of all that decides which ids a text gets."""
@@ -56,8 +75,17 @@ class Vocabulary:
         self.capitalised = np.array([token[0].isupper() for token in self.tokens])
         # For each id, the model's token that stands in for it as context.
         self.stand_ins: Ids = np.arange(self.model_size, dtype=np.int32)
-        self._overlay_keys: dict[int, str] = {}
-        self._overlay_ids: list[int] = []  # sorted by key
+        # Words that the model's order does not find: its own with a letter such as `ł`, and the
+        # overlay's. Each is a key and an id, in order.
+        self._by_key: list[tuple[str, int]] = []
+        self._by_stem: list[tuple[str, int]] = []  # `l'université` under `universite`
+        self._casings: dict[str, int] = {}  # of the model's words that have capitals inside
+        for index, token in enumerate(self.tokens):
+            if not token.isascii() and plain(token) != fold(token):
+                self._by_key.append((plain(token), index))
+            if not token[1:].islower():
+                self._casings.setdefault(lower(token), index)
+        self._by_key.sort()
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -96,27 +124,32 @@ class Vocabulary:
     def in_model(self, word: str) -> bool:
         """In whatever case."""
         word = normalise(word)
-        return (
-            self._ids.get(word, len(self)) < self.model_size or self._stand_in(word) != UNKNOWN_ID
-        )
+        is_exact = self._ids.get(word, len(self)) < self.model_size
+        return is_exact or self._stand_in(word) >= FIRST_WORD
 
     def usual_spelling(self, word: str) -> str:
         """How a word that had to be capitalised would be written in mid-sentence."""
         small = word.lower()
         if small == word or self._ids.get(small, self.model_size) >= self.model_size:
             return word
-        return small if self._frequency(small) >= self._frequency(word) else word
+        return small if self.frequency(small) >= self.frequency(word) else word
 
-    def starting_with(self, key: str) -> tuple[slice, list[int]]:
-        """The model's words and the overlay's whose folded spelling begins with `key`."""
-        bounds = (key, key + _LAST_CHARACTER)
-        known = (bisect_left(self.tokens, b, FIRST_WORD, self.model_size, key=fold) for b in bounds)
-        own = (
-            bisect_left(self._overlay_ids, b, key=self._overlay_keys.__getitem__) for b in bounds
-        )
-        return slice(*known), self._overlay_ids[slice(*own)]
+    def starting_with(self, typed: str) -> tuple[slice, list[int]]:
+        """The words that begin so, case and accents aside: a run of the model's, and others."""
+        key = fold(typed)
+        start = bisect_left(self.tokens, key, FIRST_WORD, self.model_size, key=fold)
+        stop = bisect_left(self.tokens, key + _LAST_CHARACTER, start, self.model_size, key=fold)
+        others = _under(self._by_key, plain(typed))
+        return slice(start, stop), [index for index in others if not start <= index < stop]
 
-    def _frequency(self, word: str) -> float:
+    def elided_starting_with(self, typed: str) -> list[int]:
+        """The overlay's words in which an elided one, as in `l'`, is followed by such a word."""
+        return _under(self._by_stem, plain(typed))
+
+    def find(self, word: str) -> int | None:
+        return self._ids.get(word)
+
+    def frequency(self, word: str) -> float:
         index = self._ids.get(word, self.model_size)
         return float(self.lexicon.frequencies[index]) if index < self.model_size else 0.0
 
@@ -124,7 +157,7 @@ class Vocabulary:
         for spelling in (lower(word), word.capitalize(), word.upper()):
             if (index := self._ids.get(spelling, self.model_size)) < self.model_size:
                 return index
-        return UNKNOWN_ID
+        return OPAQUE_ID if is_term(word) else self._casings.get(lower(word), UNKNOWN_ID)
 
     def _add(self, words: Iterable[str]) -> None:
         new = list(words)[: MOST_TOKENS - len(self)]
@@ -136,11 +169,20 @@ class Vocabulary:
         ids = range(len(self), len(self) + len(new))
         self.tokens += new
         self._ids.update(zip(new, ids, strict=True))
-        self._overlay_keys.update(zip(ids, map(fold, new), strict=True))
-        if len(new) * 30 > len(self._overlay_ids):
-            self._overlay_ids = sorted(
-                [*self._overlay_ids, *ids], key=self._overlay_keys.__getitem__
-            )
-        else:
-            for index in ids:
-                insort(self._overlay_ids, index, key=self._overlay_keys.__getitem__)
+        _insert(self._by_key, [(plain(word), index) for word, index in zip(new, ids, strict=True)])
+        stems = ((split_elision(word)[1], index) for word, index in zip(new, ids, strict=True))
+        _insert(self._by_stem, [(plain(stem), i) for stem, i in stems if stem != self.tokens[i]])
+
+
+def _under(index: list[tuple[str, int]], key: str) -> list[int]:
+    start, stop = (bisect_left(index, (bound,)) for bound in (key, key + _LAST_CHARACTER))
+    return [word for _, word in index[start:stop]]
+
+
+def _insert(index: list[tuple[str, int]], entries: list[tuple[str, int]]) -> None:
+    if len(entries) * 30 > len(index):
+        index += entries
+        index.sort()
+    else:
+        for entry in entries:
+            insort(index, entry)

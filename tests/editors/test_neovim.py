@@ -54,11 +54,11 @@ def config_under(heading: str) -> str:
 @pytest.mark.parametrize("name", ["note.md", "note.txt", "COMMIT_EDITMSG"])
 def test_tab_accepts_a_word_under_the_readme_config(terminal, name):
     neovim = Neovim(terminal, name)
-    terminal.type("Thank ")
-    terminal.wait_for("Thank you")
-    assert neovim.text() == "Thank "
+    terminal.type("Los ")
+    terminal.wait_for("Los Angeles")
+    assert neovim.text() == "Los "
     terminal.press("Tab")
-    assert neovim.text().startswith("Thank you")
+    assert neovim.text().startswith("Los Angeles")
 
 
 def test_tab_accepts_a_phrase_and_typing_goes_on_after_it(terminal):
@@ -76,10 +76,10 @@ def test_tab_accepts_a_phrase_and_typing_goes_on_after_it(terminal):
 def test_ghost_text_finishes_a_word_after_wide_characters_without_covering_the_line(terminal):
     neovim = Neovim(terminal, text="😀 Café. (end)")
     terminal.press(*["Left"] * len(" (end)"))
-    terminal.type(" Thank y")
-    eventually(terminal.screen, lambda screen: "Thank you" in screen and " (end)" in screen)
+    terminal.type(" Los A")
+    eventually(terminal.screen, lambda screen: "Los Angeles" in screen and " (end)" in screen)
     terminal.press("Tab")
-    assert neovim.text().startswith("😀 Café. Thank you")
+    assert neovim.text().startswith("😀 Café. Los Angeles")
     assert neovim.text().endswith(" (end)")
 
 
@@ -89,13 +89,13 @@ def test_typing_without_accepting_leaves_what_was_typed(terminal, heading):
 
     def type_until_offered(text):
         terminal.type(text)
-        eventually(terminal.screen, lambda screen: "you" in screen.lower())
+        eventually(terminal.screen, lambda screen: "Angeles" in screen)
 
-    type_until_offered("Thank ")
+    type_until_offered("Los ")
     terminal.press("Enter", "Enter")
-    type_until_offered("Thank y")
+    type_until_offered("Los A")
     terminal.type(". I don't, well-kn? ")
-    type_until_offered("Thank ")
+    type_until_offered("Los ")
     terminal.press("Up")
     terminal.press("Down")
     terminal.press("Left")
@@ -106,7 +106,7 @@ def test_typing_without_accepting_leaves_what_was_typed(terminal, heading):
     terminal.press("Tab")
     terminal.type("see the cat.")
     assert neovim.text().expandtabs(4) == (
-        "Thank \n\nThank y. I don't, well-kn? Thank \n\n-   see the cat."
+        "Los \n\nLos A. I don't, well-kn? Los \n\n-   see the cat."
     )
 
 
@@ -114,38 +114,38 @@ def test_typing_without_accepting_leaves_what_was_typed(terminal, heading):
 def test_tab_keeps_the_users_own_mapping(terminal, scope):
     mapping = f"inoremap {scope} <expr> <Tab> '[tab]'"
     neovim = Neovim(terminal, config=f'vim.cmd("autocmd FileType markdown {mapping}")')
-    terminal.type("Thank ")
-    terminal.wait_for("Thank you")
+    terminal.type("Los ")
+    terminal.wait_for("Los Angeles")
     terminal.press("Tab")
     terminal.press("Enter", "Enter", "Tab")
-    assert neovim.text().startswith("Thank you")
+    assert neovim.text().startswith("Los Angeles")
     assert neovim.text().endswith("\n\n[tab]")
 
 
 def test_a_tab_that_outruns_the_server_accepts_nothing_stale(terminal):
     neovim = Neovim(terminal, "note.txt")
-    terminal.type("Thank ")
-    terminal.wait_for("Thank you")
+    terminal.type("Los ")
+    terminal.wait_for("Los Angeles")
     terminal.press("x", "Tab", "z")
-    assert neovim.text() == "Thank x\tz"
+    assert neovim.text() == "Los x\tz"
 
 
 @pytest.mark.parametrize("key", ["Escape", "C-c"])
 def test_leaving_insert_mode_takes_the_ghost_text_away(terminal, key):
     neovim = Neovim(terminal)
-    terminal.type("Thank ")
-    terminal.wait_for("Thank you")
+    terminal.type("Los ")
+    terminal.wait_for("Los Angeles")
     terminal.press(key)
-    assert "Thank you" not in terminal.settled_screen()
-    assert neovim.text() == "Thank "
+    assert "Los Angeles" not in terminal.settled_screen()
+    assert neovim.text() == "Los "
 
 
 def test_a_code_fence_stays_silent(terminal):
     Neovim(terminal, text="```\n")
-    terminal.type("Thank ")
-    assert "you" not in terminal.settled_screen()
-    terminal.type("\r```\r\rThank ")
-    terminal.wait_for("Thank you")
+    terminal.type("Los ")
+    assert "Angeles" not in terminal.settled_screen()
+    terminal.type("\r```\r\rLos ")
+    terminal.wait_for("Los Angeles")
 
 
 def test_the_list_shows_the_servers_order_and_tab_takes_the_first(terminal):
@@ -161,12 +161,12 @@ def test_the_list_shows_the_servers_order_and_tab_takes_the_first(terminal):
 
 
 def test_the_list_opens_on_request_with_no_set_up(terminal):
-    neovim = Neovim(terminal, text="Thank ")
-    terminal.wait_for("Thank you")
+    neovim = Neovim(terminal, text="Los ")
+    terminal.wait_for("Los Angeles")
     terminal.press("C-x", "C-o")
-    eventually(neovim.listed, lambda words: words[:1] == ["you"])
+    eventually(neovim.listed, lambda words: words[:1] == ["Angeles"])
     terminal.press("C-y")
-    assert neovim.text() == "Thank you"
+    assert neovim.text() == "Los Angeles"
     assert neovim.evaluate("v:errmsg") == ""
 
 

@@ -26,7 +26,7 @@ def window(tmp_path_factory):
             "foreword.model": "/nonexistent/model.fwm",
             "foreword.learn": False,
             "foreword.exclude": ["*.md"],
-            "foreword.blockedWords": ["you"],
+            "foreword.blockedWords": ["you", "Angeles"],
             "foreword.neural": True,
         },
     )
@@ -67,8 +67,8 @@ def expect_predictions(code):
     """Types into the note that is already open, which a new server has to be told about."""
     code.wait_until_ready()
     code.run("View: Focus Active Editor Group")
-    code.type("Thank ")
-    expect_ghost(code, "you")
+    code.type("Los ")
+    expect_ghost(code, "Angeles")
 
 
 def kill_server(code):
@@ -90,16 +90,16 @@ def test_the_bundled_server_runs_and_matches_the_extensions_version(code):
 @pytest.mark.parametrize("language", ["Markdown", "Plain Text", "Git Commit Message"])
 def test_enter_never_accepts_and_tab_does(code, language):
     code.new_note(language=language)
-    code.type("Thank ")
-    expect_ghost(code, "you")
+    code.type("Los ")
+    expect_ghost(code, "Angeles")
     assert code.listed() == []
     code.press("Control+Space")
     eventually(code.listed)
     code.press("Enter", "Enter")
-    code.type("Thank ")
-    expect_ghost(code, "you")
+    code.type("Los ")
+    expect_ghost(code, "Angeles")
     code.press("Tab")
-    eventually(code.text, lambda text: text.startswith("Thank \n\nThank you"))
+    eventually(code.text, lambda text: text.startswith("Los \n\nLos Angeles"))
 
 
 def test_tab_accepts_a_phrase(code):
@@ -116,18 +116,18 @@ def test_typing_without_accepting_leaves_what_was_typed(code, display):
         code.type(text)
         eventually(code.ghost if display == "ghost" else code.listed)
 
-    type_until_offered("Thank ")
+    type_until_offered("Los ")
     code.press("Enter", "Enter")
-    type_until_offered("Thank y")
+    type_until_offered("Los A")
     code.type(". I don't, well-kn? ")
-    type_until_offered("Thank ")
+    type_until_offered("Los ")
     code.press("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Enter", "Enter")
     code.type("- ")
     code.settle()
     code.press("Tab")
     code.type("see the cat.")
     code.settle()
-    assert code.text() == "Thank \n\nThank y. I don't, well-kn? Thank \n\n-   see the cat."
+    assert code.text() == "Los \n\nLos A. I don't, well-kn? Los \n\n-   see the cat."
 
 
 def test_a_code_fence_stays_silent(code, display):
@@ -182,30 +182,30 @@ def test_the_status_item_shows_indexing(code, tmp_path):
 def test_the_source_control_box_has_ghost_text_and_a_safe_enter(code, display):
     code.page.get_by_role("tab", name="Source Control").click()
     code.page.locator(".scm-editor .view-lines").click()
-    code.type("Thank ")
-    expect_ghost(code, "you")
+    code.type("Los ")
+    expect_ghost(code, "Angeles")
     code.press("Control+Space")
     code.settle()
     code.press("Enter", "Enter")
-    code.type("Thank ")
-    expect_ghost(code, "you")
+    code.type("Los ")
+    expect_ghost(code, "Angeles")
     code.press("Tab")
-    eventually(code.text, lambda text: text.startswith("Thank \n\nThank you"))
+    eventually(code.text, lambda text: text.startswith("Los \n\nLos Angeles"))
     code.press("Control+A", "Delete")
     code.page.get_by_role("tab", name="Explorer").click()
 
 
-@pytest.mark.parametrize(("typed", "ghost"), [("Thank ", "you"), ("Thank y", "ou")])
+@pytest.mark.parametrize(("typed", "ghost"), [("Los ", "Angeles"), ("Los A", "ngeles")])
 def test_never_suggest_this_word_blocks_the_word_on_offer(code, typed, ghost):
     code.type(typed)
     expect_ghost(code, ghost)
     code.run("Foreword: Never Suggest This Word")
     code.page.locator(".quick-input-title", has_text="Never suggest this word").wait_for()
     code.press("Enter")
-    eventually(code.user_settings.read_text, lambda settings: '"you"' in settings)
+    eventually(code.user_settings.read_text, lambda settings: '"Angeles"' in settings)
     code.settle()
     code.press("Control+Space")
-    assert "you" not in eventually(code.listed)
+    assert "Angeles" not in eventually(code.listed)
     code.configure_user()
 
 

@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 
 from foreword_builder.chunks import Chunk, tokenise_corpus
 from foreword_builder.corpus import Warn, files_of
-from foreword_builder.lexicon import is_english, make_lexicon, read_word_list
+from foreword_builder.dictionary import check_dictionaries
+from foreword_builder.lexicon import is_english, make_lexicon, read_lowered
 from foreword_builder.recipe import LARGEST_VOCABULARY, Recipe, Source, source_at
-from foreword_builder.report.dictionary import check_dictionary, missing_from
+from foreword_builder.report.dictionary import missing_from
 from foreword_builder.report.phrases import LONGEST, TOP, top_phrases
 from foreword_builder.spellings import Word, merge_tallies
 from foreword_builder.workshop import Workshop, load_arrays
@@ -47,8 +48,8 @@ def split_into_parts(path: Path, warn: Warn) -> list[Source]:
 def measure(
     recipe: Recipe, dictionary: Path | None, stop_list: Path | None, workshop: Workshop
 ) -> Figures:
-    check_dictionary(dictionary)
-    stop_words = set(read_word_list(stop_list, workshop.warn)) if stop_list else None
+    check_dictionaries([dictionary] if dictionary else [])
+    stop_words = set(read_lowered(stop_list, workshop.warn)) if stop_list else None
     chunks = tokenise_corpus(recipe, workshop)
     total = sum(chunk.words for chunk in chunks)
     commonest: list[Word] = []

@@ -32,7 +32,7 @@ _LOADING = "Loading the neural model"
 _STOPPED = "The neural model stopped. Restart Foreword to resume it."
 _FIRST_SHARE, _LEAST_SHARE, _MOST_SHARE = 0.8, 0.2, 0.95
 _LEARNING_RATE = 0.005
-_OVERCONFIDENCE = 1.0
+OVERCONFIDENCE = 0.91  # derived by benchmarks/fit_ghost.py
 
 
 class NeuralStage(Stage):
@@ -68,7 +68,7 @@ class NeuralStage(Stage):
         self._forecasts.add(context, (words, so_far.distribution))
         mixture = words * np.float32(self._share)
         mixture += so_far.distribution * np.float32(1 - self._share)
-        return Refined(mixture, _OVERCONFIDENCE)
+        return Refined(mixture, OVERCONFIDENCE)
 
     def prepare(self, place: Place, context: Context) -> bool:
         """Nothing waits for the network to load."""

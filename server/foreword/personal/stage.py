@@ -14,6 +14,7 @@ from foreword.workspace.place import Place
 
 _BREAK = np.array([START_ID], np.int32)
 _LOOKUP_LENGTH = 4  # tokens
+OVERCONFIDENCE = 1.28  # derived by benchmarks/fit_ghost.py
 
 
 class _Forecast(NamedTuple):
@@ -22,16 +23,18 @@ class _Forecast(NamedTuple):
 
 
 class PersonalStage(Stage):
-    def __init__(self, vocabulary: Vocabulary, gate: Gate | None = None) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, translator: Translator, gate: Gate | None = None
+    ) -> None:
         self._vocabulary = vocabulary
         self._gate = gate or Gate()
-        self._translator = Translator(vocabulary)
+        self._translator = translator
         self._forecasts: Forecasts[_Forecast] = Forecasts()
 
     def refine(self, place: Place, context: Context, so_far: Refined) -> Refined:
         if not (around := place.surroundings):
             return so_far
-        above, below, elsewhere = place.keep(self, lambda: self._translator.translate(around))
+        above, below, elsewhere = self._translator.at(place)
         tables = so_far.distribution
         if len(tables) < len(self._vocabulary):  # translating has brought new words
             tables = np.pad(tables, (0, len(self._vocabulary) - len(tables)))
@@ -50,7 +53,7 @@ class PersonalStage(Stage):
         for name, expert in experts.items():
             if name != "tables":
                 expert.add_to(mixture, weighing.shares[name])
-        return so_far._replace(distribution=mixture)
+        return Refined(mixture, OVERCONFIDENCE)
 
     def observe(self, context: Context) -> None:
         for (experts, weighing), token in self._forecasts.settled_by(context):

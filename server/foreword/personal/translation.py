@@ -9,6 +9,7 @@ from foreword.stage import Distribution
 from foreword.vocabulary import NO_IDS, Counts, Ids, Vocabulary
 from foreword.workspace.index import Index
 from foreword.workspace.library import Surroundings
+from foreword.workspace.place import Place
 from foreword.workspace.words import Words
 
 RAREST = 2e-6  # a rarer word's topical boost would swamp the others'
@@ -54,7 +55,12 @@ class Translator:
         self._table = NO_IDS
         self._files: TranslatedIndex | None = None
 
-    def translate(self, around: Surroundings) -> Translated:
+    def at(self, place: Place) -> Translated:
+        around = place.surroundings
+        assert around
+        return place.keep(self, lambda: self._translate(around))
+
+    def _translate(self, around: Surroundings) -> Translated:
         files = self._files_for(around.index)
         table = self._table_for(around.words)
         counts = np.zeros(len(self._vocabulary), np.float32)

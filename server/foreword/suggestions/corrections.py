@@ -1,40 +1,50 @@
-"""The source of words that the writer may have meant, had they not slipped."""
+"""The source of words that the writer may have meant, had they spelled them right."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
-
-import numpy as np
+from math import exp
 
 from foreword.answers import Suggestion
 from foreword.query import Query
-from foreword.suggestions.ranking import SHORTEST_SLIP, Ranker, in_case_of
-from foreword.suggestions.slips import Slips
-from foreword.suggestions.source import Source, novel
-from foreword.text.case import fold
-from foreword.text.tokens import normalise
+from foreword.suggestions.casing import in_case_of
+from foreword.suggestions.mending import LIKELIHOOD_WEIGHT, Mender
+from foreword.suggestions.ranking import Ranker
+from foreword.suggestions.source import Source
+from foreword.text.tokens import LONGEST_WORD, normalise
+
+_SHORTEST = 3  # letters
+_SLIP_RATE = 0.02  # how often a word is misspelled at all
+# Mending takes milliseconds, so it is skipped when the exact matches are together this likely.
+_PLAUSIBLE, _PLAUSIBLE_IF_FEW = 1e-5, 1e-4
+_LEAST_SHARE = 1e-4  # of what the typed letters may stand for; below it, a correction is noise
 
 
-@dataclass(frozen=True)
 class Corrections(Source):
-    ranker: Ranker
-    slips: Slips
+    def __init__(self, ranker: Ranker, mender: Mender) -> None:
+        self._ranker = ranker
+        self._mender = mender
 
     def candidates(
         self, query: Query, count: int, earlier: Sequence[Suggestion]
-    ) -> list[Suggestion]:
+    ) -> Iterator[Suggestion]:
         prefix = query.cursor.prefix
-        is_word = any(suggestion.text == prefix for suggestion in earlier)
-        if is_word or len(normalise(prefix)) < SHORTEST_SLIP:
-            return []
-        return list(islice(novel(chain(earlier, self._corrections(query)), prefix), count))
-
-    def _corrections(self, query: Query) -> Iterator[Suggestion]:
-        prefix = query.cursor.prefix
-        if not (keys := self.slips.intended_prefixes(fold(normalise(prefix)))):
+        typed = normalise(prefix)
+        if not _SHORTEST <= len(typed) <= LONGEST_WORD:
             return
-        distribution = query.predict(query.context).distribution
-        matches = [self.ranker.matching(key, len(distribution)) for key in keys]
-        ids = np.unique(np.concatenate(matches))
-        for word, score in self.ranker.draw(query, distribution[ids], ids):
-            yield Suggestion(in_case_of(prefix, self.ranker.vocabulary.tokens[word]), score)
+        as_typed = self._ranker.matches(query, query.context, typed).total
+        if earlier and as_typed > (_PLAUSIBLE_IF_FEW if len(earlier) < count else _PLAUSIBLE):
+            return
+        scores = self._mender.meant(typed, query.predict(query.context).distribution)
+        if not scores:
+            return
+        # The scores are flattened, as suits choosing among them. This undoes that for the best.
+        best = max(scores.values())
+        as_slip = _SLIP_RATE * exp(best / LIKELIHOOD_WEIGHT)
+        weights = {word: exp(score - best) for word, score in scores.items()}
+        scale = as_slip / (as_slip + as_typed) / sum(weights.values())
+        for word in sorted(weights, key=weights.__getitem__, reverse=True)[: 3 * count]:
+            probability = weights[word] * scale
+            if earlier and probability < _LEAST_SHARE:
+                return
+            if self._ranker.word_filter.allows(query, query.context, word, is_begun=True):
+                spelling = self._ranker.vocabulary.tokens[word]
+                yield Suggestion(in_case_of(prefix, spelling, query.context), probability)

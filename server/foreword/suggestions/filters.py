@@ -3,55 +3,79 @@
 import re
 from collections.abc import Callable, Iterable
 
+import regex
+
+from foreword.context import Context
 from foreword.query import Query
 from foreword.settings import Settings
-from foreword.suggestions.slips import Slips
+from foreword.suggestions.mending import Mender
 from foreword.text.case import lower
-from foreword.text.tokens import normalise
-from foreword.vocabulary import UNKNOWN_ID, Vocabulary
+from foreword.text.tokens import normalise, split_elision
+from foreword.vocabulary import OPAQUE_ID, UNKNOWN_ID, Vocabulary
 
 _USES_THAT_VOUCH = 3
+_RAREST_CONTRACTION = 3e-5  # share of running text: `let's` is commoner, and no possessive is
+_COMPOUND_BEGUN = regex.compile(r"(?r)(?:[\p{L}\p{M}'’]+-)+")
 
 
 class WordFilter:
-    def __init__(self, vocabulary: Vocabulary, slips: Slips, settings: Settings) -> None:
+    def __init__(self, vocabulary: Vocabulary, mender: Mender, settings: Settings) -> None:
         self._vocabulary = vocabulary
-        self._slips = slips
+        self._mender = mender
         self._profane = _matcher(vocabulary.lexicon.blocklist)
         self._allowed = _matcher(settings.allowed_words)
         self._blocked = _matcher(settings.blocked_words)
+        self._blocked_compounds = _matcher(word for word in settings.blocked_words if "-" in word)
         self._banned: dict[int, bool] = {}
-        self._typos: dict[int, bool] = {}
+        self._slips: dict[int, bool] = {}
 
-    def allows(self, query: Query, word: int, is_begun: bool) -> bool:
+    def allows(self, query: Query, context: Context, word: int, is_begun: bool) -> bool:
+        spelling = self._vocabulary.tokens[word]
         if word not in self._banned:
-            key = lower(self._vocabulary.tokens[word])
-            self._banned[word] = self._blocked(key) or (
-                self._profane(key) and not self._allowed(key)
-            )
-        if self._banned[word]:
+            self._banned[word] = self.is_blocked(spelling) or self._is_profane(spelling)
+        if self._banned[word] or self._ends_blocked_compound(context, spelling):
             return False
         stand_in = self._vocabulary.stand_ins[word]
-        if stand_in != UNKNOWN_ID:
-            is_doubtful = not is_begun and self._vocabulary.lexicon.fragments[stand_in]
-        else:
+        if stand_in == UNKNOWN_ID:
             # The model cannot judge the spelling of another language.
-            is_doubtful = not query.context.foreign and self._is_likely_typo(word)
-        return not is_doubtful or query.uses(word) >= _USES_THAT_VOUCH
+            return context.foreign or _is_vouched_for(query, word) or not self._is_slip(word)
+        is_term = stand_in == OPAQUE_ID
+        is_fragment = not is_begun and self._vocabulary.lexicon.fragments[stand_in]
+        return not (is_term or is_fragment) or _is_vouched_for(query, word)
 
-    def _is_likely_typo(self, word: int) -> bool:
-        if word not in self._typos:
-            self._typos[word] = self._slips.is_near_common_word(self._vocabulary.tokens[word])
-        return self._typos[word]
+    def is_blocked(self, word: str) -> bool:
+        """Blocking a word blocks its possessive, but `won` leaves `won't`, and `it` `it's`."""
+        _, stem = split_elision(key := lower(word))
+        is_contraction = self._vocabulary.frequency(key) >= _RAREST_CONTRACTION
+        owner = stem if is_contraction else stem.removesuffix("'s")
+        return any(map(self._blocked, {key, stem, owner}))
+
+    def _is_profane(self, word: str) -> bool:
+        key = lower(word)
+        forms = {key, key.partition("'")[0], split_elision(key)[1]}
+        return any(map(self._profane, forms)) and not any(map(self._allowed, forms))
+
+    def _ends_blocked_compound(self, context: Context, word: str) -> bool:
+        if not context.prose.endswith("-") or not (begun := _COMPOUND_BEGUN.match(context.prose)):
+            return False
+        parts = lower(normalise(begun[0] + word)).split("-")
+        return any(self._blocked_compounds("-".join(parts[at:])) for at in range(len(parts) - 1))
+
+    def _is_slip(self, word: int) -> bool:
+        if word not in self._slips:
+            _, stem = split_elision(self._vocabulary.tokens[word].removesuffix("'s"))
+            is_known = self._vocabulary.in_model(stem)
+            self._slips[word] = not is_known and self._mender.is_likely_slip(stem)
+        return self._slips[word]
+
+
+def _is_vouched_for(query: Query, word: int) -> bool:
+    return query.uses(word) >= _USES_THAT_VOUCH
 
 
 def _matcher(words: Iterable[str]) -> Callable[[str], bool]:
-    """Matches whole words and their forms with an apostrophe. `*` stands for any letters."""
+    """Matches whole words in lower case. `*` stands for any letters."""
     keys = {lower(normalise(word.strip())) for word in words}
     wildcards = (".*".join(map(re.escape, re.split(r"\*+", key))) for key in keys if "*" in key)
     pattern = re.compile("|".join(wildcards) or "(?!)")
-
-    def matches(word: str) -> bool:
-        return any(form in keys or pattern.fullmatch(form) for form in (word, word.split("'")[0]))
-
-    return matches
+    return lambda word: word in keys or bool(pattern.fullmatch(word))

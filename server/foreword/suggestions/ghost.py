@@ -1,66 +1,125 @@
-"""Ghost text: the rest of a word, and the words after it, while the whole is probably right."""
+"""Ghost text: the rest of a word, or a phrase, when the keys it may save are worth a glance."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import regex
 
 from foreword.context import Context
 from foreword.query import Query
+from foreword.settings import Settings
 from foreword.suggestions.ranking import Ranker, Word
+from foreword.text.case import lower
 from foreword.text.tokens import normalise
 from foreword.vocabulary import FIRST_AFTER_SPACE
 
 _LONGEST_PHRASE = 8  # words
-# A word that is added can spoil those before it, and would otherwise cost only one more Tab.
-_SURER_TO_EXTEND = 2.5
-# A long word will have more chances to be shown, and more to be wrong, so it must be surer.
-_USUAL_SAVING, _LARGEST_SAVING, _SAVING_MATTERS = 2.5, 6, 0.6
+# A new word may stand directly before these, and before a straight quote that closes.
+_LEAVES_ROOM = regex.compile(r"""$|[\s.,;:!?…)\]”’]|["'](?![\p{L}\p{N}])""")
+_NEXT_WORD = regex.compile(r"[ \t]*(\p{L}[\p{L}\p{M}]*(?:['’]\p{L}+)*)")
 
 
-def ghost_text(ranker: Ranker, query: Query, confidence: float) -> str:
-    """What to show after the cursor, if it is about so likely to be right."""
-    odds = confidence / (1 - confidence) * query.predict(query.context).overconfidence
-    text = _phrase(ranker, query, odds)
-    # Before a word that is already written, only the word begun is worth finishing.
-    cursor = query.cursor
-    if cursor.after.lstrip(" ")[:1].isalpha():
-        text = text.partition(" ")[0]
-        if len(text) < 2 or cursor.after.split()[0] == cursor.prefix + text:
-            return ""
-    return text
+class Phrase(NamedTuple):
+    text: str  # what it adds after the cursor
+    probability: float
 
 
-def _phrase(ranker: Ranker, query: Query, odds: float) -> str:
-    context, prefix = query.context, query.cursor.prefix
-    if not (best := _best(ranker, query, context, prefix)):
-        return ""
-    text, probability = best.text[len(prefix) :], best.probability
-    # One letter saves nothing, so it is shown only as the start of a phrase.
-    saving = min(len(text) - 1, _LARGEST_SAVING)
-    caution = (saving / _USUAL_SAVING) ** _SAVING_MATTERS if saving > 0 else 1
-    if not _reaches(probability, odds * caution):
-        return ""
-    shown = text if saving > 0 else ""
-    for _ in range(_LONGEST_PHRASE - 1):
-        if not _reaches(probability, odds):
-            break
-        context = context.followed_by(normalise(best.text), best.id)
-        distribution = query.predict(context).distribution
-        if not (best := _best(ranker, query, context, "")):
-            break
-        step = best.probability * (1 - float(distribution[:FIRST_AFTER_SPACE].sum()))
-        text, probability = f"{text} {best.text}", probability * step
-        if not _reaches(probability, odds) or (
-            shown and not _reaches(step, odds * _SURER_TO_EXTEND)
-        ):
-            break
-        shown = text
-    return shown
+class Rule(NamedTuple):
+    """What a ghost text must be to be shown, besides likely enough."""
+
+    shortest: int  # characters
+    least_gain: float  # keys that it can be expected to save
 
 
-def _best(ranker: Ranker, query: Query, context: Context, prefix: str) -> Word | None:
-    for best in ranker.ranked(query, context, prefix, 1):
-        in_language = not context.foreign or query.uses(best.id) > 0
-        if in_language and best.text.startswith(prefix):
-            return best
-    return None
+# A fluent typist is quicker than Tab for under four characters. The gain is derived by
+# benchmarks/fit_ghost.py, as are the stages' overconfidences.
+FLUENT = Rule(shortest=4, least_gain=1.25)
+EVERY_KEY = Rule(shortest=2, least_gain=0)
 
 
-def _reaches(probability: float, odds: float) -> bool:
-    return probability >= odds * (1 - probability)
+@dataclass
+class _Shown:
+    """The last ghost text at a place."""
+
+    before: str = ""  # the prose up to the cursor, then
+    after: str = ""
+    text: str = ""
+
+    def rest_at(self, before: str, after: str) -> str:
+        """What is left of it, if the writer has since typed along it."""
+        typed = normalise(before[len(self.before) :])
+        is_along = before.startswith(self.before) and typed and self.text.startswith(typed)
+        return self.text[len(typed) :] if is_along and after == self.after else ""
+
+
+class GhostWriter:
+    def __init__(self, ranker: Ranker, settings: Settings) -> None:
+        self._ranker = ranker
+        self._confidence = settings.ghost_confidence
+        self._rule = EVERY_KEY if settings.short_completions else FLUENT
+
+    def text(self, query: Query) -> str:
+        cursor = query.cursor
+        before = cursor.before + cursor.prefix
+        shown = query.place.keep(self, _Shown)
+        rest = shown.rest_at(before, cursor.after)
+        # Where each key counts, a last letter gives way to something that saves one.
+        if len(rest) > (0 if self._rule is FLUENT else 1):
+            return rest
+        text = choose(self.phrases(query, self._confidence), self._rule)
+        shown.before, shown.after, shown.text = before, cursor.after, text
+        return text
+
+    def phrases(self, query: Query, least_probability: float) -> Iterator[Phrase]:
+        """The best word, then that with the next and so on, while the whole is likely enough."""
+        context, prefix, after = query.context, query.cursor.prefix, query.cursor.after
+        is_glued = not _LEAVES_ROOM.match(after)
+        if is_glued and not prefix:
+            return
+        following = next_word[1] if (next_word := _NEXT_WORD.match(after)) else None
+        words: list[str] = []
+        probability = overconfidence = 1.0
+        while len(words) < _LONGEST_PHRASE:
+            best = self._best(query, context, "" if words else prefix)
+            if not best or (following and _is_same_word(best.text, following)):
+                return
+            refined = query.predict(context)
+            probability *= best.probability
+            if words:  # no space has been typed yet, so punctuation may come instead
+                probability *= 1 - float(refined.distribution[:FIRST_AFTER_SPACE].sum())
+            # A step that the network was too late for has the tables' overconfidence.
+            overconfidence = max(overconfidence, refined.overconfidence)
+            chance = calibrated(probability, overconfidence)
+            if chance < least_probability:
+                return
+            words.append(best.text)
+            yield Phrase(" ".join(words)[len(prefix) :], chance)
+            if is_glued or following:  # more words would have to fit what is already written
+                return
+            context = context.followed_by(normalise(best.text), best.id)
+
+    def _best(self, query: Query, context: Context, prefix: str) -> Word | None:
+        for best in self._ranker.ranked(query, context, prefix, 1):
+            in_language = not context.foreign or query.uses(best.id) > 0
+            if in_language and best.text.startswith(prefix):
+                return best
+        return None
+
+
+def choose(phrases: Iterable[Phrase], rule: Rule) -> str:
+    """The one that can be expected to save the most keys, if any is worth showing."""
+
+    def gain(phrase: Phrase) -> float:
+        return phrase.probability * (len(phrase.text) - 1)  # Tab is a key too
+
+    worthy = [p for p in phrases if len(p.text) >= rule.shortest and gain(p) >= rule.least_gain]
+    return max(worthy, key=gain).text if worthy else ""
+
+
+def calibrated(probability: float, overconfidence: float) -> float:
+    return probability / (probability + overconfidence * (1 - probability))
+
+
+def _is_same_word(one: str, other: str) -> bool:
+    return lower(normalise(one)) == lower(normalise(other))

@@ -1,7 +1,6 @@
 """The third seam: a kind of suggestion for the list."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from foreword.answers import Suggestion
@@ -14,25 +13,22 @@ class Source(Protocol):
     def candidates(
         self, query: Query, count: int, earlier: Sequence[Suggestion]
     ) -> Iterable[Suggestion]:
-        """Any text, best first, for a list of `count`. `earlier` holds the other sources'."""
+        """Any text, for a list of `count`. `earlier` is the list that other sources have made."""
 
 
 def listed(sources: Sequence[Source], query: Query, count: int) -> list[Suggestion]:
-    """Each source fills what room the ones before it have left."""
-    candidates: list[Suggestion] = []
+    """The first source sets the order. Others' candidates go in behind all that are likelier."""
     found: list[Suggestion] = []
-    for source in sources:
-        candidates += source.candidates(query, count, tuple(candidates))
-        found = list(islice(novel(candidates, query.cursor.prefix), count))
-        if len(found) == count:
-            break
-    return found
-
-
-def novel(suggestions: Iterable[Suggestion], prefix: str) -> Iterator[Suggestion]:
-    """Each once, whatever its case or apostrophe; and none that only repeats what was typed."""
-    seen = {lower(normalise(prefix))}
-    for suggestion in suggestions:
-        if (key := lower(normalise(suggestion.text))) not in seen:
+    seen = set()
+    for number, source in enumerate(sources):
+        for candidate in source.candidates(query, count, tuple(found[:count])):
+            # Each once, whatever its case or apostrophe; and none that only repeats what was typed.
+            if (key := lower(normalise(candidate.text))) in seen:
+                continue
             seen.add(key)
-            yield suggestion
+            if normalise(candidate.text) != normalise(query.cursor.prefix):
+                place = len(found)
+                while number and place and found[place - 1].probability < candidate.probability:
+                    place -= 1
+                found.insert(place, candidate)
+    return found[:count]

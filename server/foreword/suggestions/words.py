@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from foreword.answers import Suggestion
 from foreword.query import Query
 from foreword.suggestions.ranking import Ranker
-from foreword.suggestions.source import Source, novel
+from foreword.suggestions.source import Source
+from foreword.text.case import lower
 
 
 @dataclass(frozen=True)
@@ -17,10 +17,10 @@ class Words(Source):
     def candidates(
         self, query: Query, count: int, earlier: Sequence[Suggestion]
     ) -> list[Suggestion]:
-        """Exact matches, then those that differ in accents, then the prefix if it is a word."""
-        prefix = query.cursor.prefix
-        ranked = self.ranker.ranked(query, query.context, prefix, count + 2)
-        best = [Suggestion(word.text, word.probability) for word in ranked]
-        found = list(islice(novel(best, prefix), count))
-        found.sort(key=lambda suggestion: not suggestion.text.startswith(prefix))
-        return found + [suggestion for suggestion in best if suggestion.text == prefix]
+        """Of those that will fit in the list, the ones that differ in accents come last."""
+        typed = lower(query.cursor.prefix)
+        best: dict[str, Suggestion] = {}
+        for word in self.ranker.ranked(query, query.context, query.cursor.prefix, count + 2):
+            best.setdefault(lower(word.text), Suggestion(word.text, word.probability))
+        found = [s for s in best.values() if s.text != query.cursor.prefix][:count]
+        return sorted(found, key=lambda suggestion: not lower(suggestion.text).startswith(typed))

@@ -14,7 +14,7 @@ import numpy as np
 
 from foreword.errors import ForewordError
 from foreword.tables.packing import Bytes
-from foreword.vocabulary import Lexicon
+from foreword.vocabulary import Lexicon, Variant
 
 BUNDLED_MODEL = Path(__file__).parent.parent / "data" / "english.fwm"
 FORMAT_VERSION = 1
@@ -41,6 +41,7 @@ class ModelFile:
             fragments=self.sections["fragments"].view(np.bool_),
             abbreviations=frozenset(self.facts["abbreviations"]),
             blocklist=tuple(self.facts["blocklist"]),
+            variants=tuple(Variant(*pair) for pair in self.facts.get("variants", ())),
         )
 
 

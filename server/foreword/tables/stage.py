@@ -7,7 +7,7 @@ from foreword.tables.ngrams import Tables
 from foreword.vocabulary import Vocabulary
 from foreword.workspace.place import Place
 
-_OVERCONFIDENCE = 1.55
+OVERCONFIDENCE = 1.56  # derived by benchmarks/fit_ghost.py
 
 
 class TableStage(Stage):
@@ -17,4 +17,4 @@ class TableStage(Stage):
 
     def refine(self, place: Place, context: Context, so_far: Refined) -> Refined:
         history = self._vocabulary.stand_ins.take(context.ids)
-        return Refined(self._tables.distribution(history, len(self._vocabulary)), _OVERCONFIDENCE)
+        return Refined(self._tables.distribution(history, len(self._vocabulary)), OVERCONFIDENCE)

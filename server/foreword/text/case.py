@@ -5,6 +5,10 @@ import unicodedata
 import regex
 
 _ACCENTS = regex.compile(r"[\u0300-\u036f]")
+_PLAIN_LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i"}
+    | {"ß": "ss", "æ": "ae", "œ": "oe", "þ": "th"}
+)
 
 
 def lower(word: str) -> str:
@@ -19,6 +23,11 @@ def fold(word: str) -> str:
     if word.isascii():
         return word.lower()
     return _ACCENTS.sub("", unicodedata.normalize("NFD", lower(word)))
+
+
+def plain(word: str) -> str:
+    """`fold`, and also the letters whose strokes are no accents: `Łukasz` gives `lukasz`."""
+    return word.lower() if word.isascii() else fold(word).translate(_PLAIN_LETTERS)
 
 
 def capitalise(word: str) -> str:

@@ -15,6 +15,13 @@ _PROBE = "ꙮ"
 
 _WORD_BEGUN = regex.compile(rf"(?r){LETTERS}(?:['’]{LETTERS})*['’]?")
 _WORD_GOES_ON = regex.compile(r"['’]?[\p{L}\p{M}\p{N}]")
+_ALTERNATIVE = regex.compile(r"(?r)(?<![^\s(“\"])(\p{L}{2,})/")
+_FOLDER_NAMES = frozenset(
+    {"app", "assets", "bin", "build", "config", "data", "dev", "dist", "doc", "docs", "etc", "home"}
+    | {"images", "lib", "notes", "origin", "scripts", "src", "test", "tests", "tmp", "usr", "var"}
+)
+# An opening single quote, with no closing one since. An apostrophe has a letter after it.
+_OPEN_QUOTE = regex.compile(r"(?r)(?<![^\s(])['‘](?:[^'’\n]|['’](?=\p{L})){0,400}")
 _LAST_APOSTROPHE = regex.compile(r"(?r)\p{L}(['’])\p{L}")
 
 
@@ -24,7 +31,9 @@ class Cursor:
     before: str  # the block's prose up to the word begun
     prefix: str  # the word begun, as typed
     after: str
-    tab_indents: bool
+    # Tab should indent here, or a quotation has just been closed: offer nothing unless asked.
+    is_quiet: bool
+    alternative_to: str = ""  # `read` in `read/wri`. It is a path, unless that is a word
 
 
 def cursor_at(document: Document, at: Position) -> Cursor | None:
@@ -50,12 +59,17 @@ def cursor_at(document: Document, at: Position) -> Cursor | None:
     prose = document.read(block, [*above, head + _PROBE + tail, *below], _PROBE)
 
     before, probe, after = prose.rpartition(_PROBE)
+    alternative = _ALTERNATIVE.match(before) if prefix else None
+    if alternative and alternative[1].lower() not in _FOLDER_NAMES:
+        before = f"{before[:-1]}, "  # which is how the model knows alternatives
     piece = (before[-200:] + probe).split()[-1] + (_PROBE + after).split()[0][1:] if probe else ""
     if _PROBE not in tokenise(piece) or OPAQUE in tokenise(prefix):
         return None
     nothing_written = not before.rpartition("\n")[2].strip(f" {HEADING_SIGN}")
     at_margin = nothing_written or document.syntax.tab_indents(head)
-    return Cursor(block, before, prefix, after, tab_indents=at_margin and not prefix)
+    closes_quote = prefix.endswith(("'", "’")) and bool(_OPEN_QUOTE.match(before))
+    is_quiet = closes_quote or (at_margin and not prefix)
+    return Cursor(block, before, prefix, after, is_quiet, alternative[1] if alternative else "")
 
 
 def prose_above(document: Document, block: int, characters: int) -> str:

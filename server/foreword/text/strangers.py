@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 import regex
 
 from foreword.text.labels import STRONG, find_at_labels
-from foreword.text.tokens import OPAQUE_SIGN
+from foreword.text.tokens import OPAQUE_SIGN, is_term
 
 # It starts at the hyphen and looks back, which is far quicker than trying every word.
 _COMPOUND = regex.compile(r"-(?<=(?<![\w-])(?P<head>\w{1,40})-)\w[\w-]{0,200}")
@@ -33,7 +33,7 @@ def near_labels(prose: str, is_known: IsKnown) -> Iterator[Span]:
         assert before and gap  # both match the empty string
         for span in (before.span(), found.span("rest")):
             for word in _WORD.finditer(prose, *span):
-                is_name = word[0].istitle() and word.start() != gap.end()
+                is_name = word[0].istitle() and word[0].isalpha() and word.start() != gap.end()
                 if not is_name and word.end() != found.start() and _is_strange(word[0], is_known):
                     yield word.span()
 
@@ -51,7 +51,7 @@ def blanked(prose: str, spans: Iterable[Span]) -> str:
 def _keys_in_parts(prose: str, is_known: IsKnown) -> Iterator[Span]:
     """Such as `Grobnitz-1987!`."""
     for found in _COMPOUND.finditer(prose):
-        parts = (found["head"] + found[0]).split("-")
+        parts = [part for part in (found["head"] + found[0]).split("-") if part]
         strange = [part for part in parts if _is_strange(part, is_known)]
         if any(part.isdigit() and len(part) > 1 for part in parts):
             enough = 1
@@ -62,4 +62,4 @@ def _keys_in_parts(prose: str, is_known: IsKnown) -> Iterator[Span]:
 
 
 def _is_strange(word: str, is_known: IsKnown) -> bool:
-    return len(word) >= _SHORTEST_PART and word.isalpha() and not is_known(word)
+    return is_term(word) or (len(word) >= _SHORTEST_PART and word.isalpha() and not is_known(word))

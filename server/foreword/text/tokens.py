@@ -29,7 +29,9 @@ _LONGEST_PIECE = 120
 
 LETTERS = r"\p{L}[\p{L}\p{M}\u200c\u200d]*"
 _WORD = rf"{LETTERS}(?:'{LETTERS})*"
-_PART = rf"(?:\p{{L}}\.){{2,}}|{_WORD}|\d+(?:[.,:/]\d+)*(?:'?\p{{L}}{{1,2}})?"
+# `k8s`, `IPv6`, `B2B`: too short and plain to be a key, as `hunter2` might be.
+_TERM = r"(?=[A-Za-z\d]{2,6}(?![\p{L}\d]))[A-Za-z]+\d{1,3}[A-Za-z]?(?![\p{L}\d])"
+_PART = rf"(?:\p{{L}}\.){{2,}}|{_TERM}|{_WORD}|\d+(?:[.,:/]\d+)*(?:'?\p{{L}}{{1,2}})?"
 _PIECE = regex.compile(
     r"(?P<lead>(?:[(\[\"'“”‘„«»‹¿¡*_~\p{Sc}—–…]|\.{3})*+)"
     rf"(?:(?P<part>{_PART})(?:(?P<joint>[-‐‑—–…]|--+|\.{{3,}})(?P<part>{_PART}))*)?"
@@ -37,6 +39,8 @@ _PIECE = regex.compile(
 )
 # Most pieces are this simple, and are spared the full pattern.
 _PLAIN_PIECE = re.compile(r"([A-Za-zÀ-ÖØ-öø-ÿА-я][a-zß-öø-ÿа-я]{0,30})([.,;:!?)])?")
+# French, Italian and Catalan drop a vowel before another.
+_ELIDED = re.compile(r"(?:[cdjlmnst]|[a-z]*qu|(?:d[ae]|su|ne|a)ll|un)'(?=[^\W\d_])", re.IGNORECASE)
 _PATH_SIGNS = frozenset("/\\@=\ufffd")
 _STAGE_DIRECTION = regex.compile(r"[(\[]\p{Lu}\p{Ll}+\.[)\]]")
 _CASE_CHANGE = regex.compile(r"\p{Ll}\p{Lu}")
@@ -51,6 +55,17 @@ _SIGNS = {_LINE_SIGN: START, HEADING_SIGN: HEADING, "-": "—"}
 
 def is_word(token: str) -> bool:
     return token[0].isalpha()
+
+
+def is_term(token: str) -> bool:
+    """A word with digits in it. Models hold none; only the writer's own are suggested."""
+    return is_word(token) and not token.isalpha() and any(map(str.isdigit, token))
+
+
+def split_elision(word: str) -> tuple[str, str]:
+    """`l'` and `homme`; or nothing and the whole word, as for `don't`, `I'll` and `O'Neill`."""
+    found = _ELIDED.match(word) if "'" in word else None
+    return (found[0], word[found.end() :]) if found else ("", word)
 
 
 def normalise(word: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from foreword.background import Connection, Death, Notice, Progress
 from foreword.vocabulary import FIRST_WORD, MOST_TOKENS, Ids
+from foreword.workspace.compounds import Compounds
 
 _ID_BITS = (MOST_TOKENS - 1).bit_length()
 _PLACE_BITS = 64 - 2 * _ID_BITS
@@ -24,6 +25,7 @@ class Snapshot:
     words: list[str]  # which the ids in `text` stand for: the marks, then words in order
     spans: Mapping[str, tuple[int, int]]  # where each file's tokens lie in `text`
     recurring: frozenset[str]  # lone words that stand in two files
+    compounds: Compounds
     text: Ids
     order: Ids  # places in `text`, sorted by the token before and then by the one before that
 
@@ -59,6 +61,7 @@ def sorted_places(text: Ids) -> Ids:
 class Index:
     def __init__(self, snapshot: Snapshot) -> None:
         self.words, self.text, self.recurring = snapshot.words, snapshot.text, snapshot.recurring
+        self.compounds = snapshot.compounds
         self._order, self._spans = snapshot.order, snapshot.spans
         self.counts = np.zeros(len(self.words), np.float32)
         self._is_withdrawn = np.zeros(len(self.text), bool)

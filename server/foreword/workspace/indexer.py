@@ -8,6 +8,7 @@ import numpy as np
 from foreword.background import Connection, Notice, Progress
 from foreword.vocabulary import NO_IDS, Lexicon, Vocabulary
 from foreword.workspace.cache import Cache
+from foreword.workspace.compounds import compounds_in
 from foreword.workspace.index import Snapshot, sorted_places
 from foreword.workspace.scope import Scope
 from foreword.workspace.shelf import Shelf
@@ -64,7 +65,9 @@ class _Indexer:
             return
         self._cache.purge(survey.rules_out)
         words, ids, spans, recurring = self._shelf.text()
-        self._connection.send(Snapshot(words, spans, recurring, NO_IDS, NO_IDS))
+        self._connection.send(
+            Snapshot(words, spans, recurring, compounds_in(ids, words), NO_IDS, NO_IDS)
+        )
         self._connection.send_bytes(sorted_places(ids).view(np.uint8))
         self._connection.send_bytes(ids.view(np.uint8))
         self._has_sent = True

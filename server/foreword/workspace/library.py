@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from foreword.text.syntaxes import syntax_of_file
 from foreword.vocabulary import NO_IDS, Counts, Ids, Vocabulary, joined
 from foreword.workspace.buffer import Buffer
 from foreword.workspace.cache_folder import may_hold_older_entries
+from foreword.workspace.compounds import Compounds, compounds_in
 from foreword.workspace.index import Index, Message, Snapshot, receive
 from foreword.workspace.reading import Reader
 from foreword.workspace.scope import Scope
@@ -36,6 +37,10 @@ class Surroundings:
     counts: Counts  # in open documents
     index: Index | None
     is_writing: bool  # if not, the document itself is left out
+
+    @cached_property
+    def compounds(self) -> Compounds:
+        return compounds_in(joined([self.above, self.below, self.other_buffers]), self.words.tokens)
 
     def uses(self, word: str) -> float:
         place = self.words.find(word)

@@ -10,9 +10,11 @@ from foreword.text.document import Document
 from foreword.text.running import fragments_of
 from foreword.text.seed_phrases import SeedRoles, seed_phrases
 from foreword.text.strangers import hide_strangers
-from foreword.text.tokens import is_word, tokenise
+from foreword.text.tokens import is_term, is_word, tokenise
 from foreword.vocabulary import NO_IDS, OPAQUE_ID, UNKNOWN_ID, Ids, Vocabulary, joined
 from foreword.workspace.words import Words
+
+_SENTENCES_FOR_A_TERM = 3
 
 
 class Reading(NamedTuple):
@@ -30,7 +32,7 @@ class Lesson(NamedTuple):
     """A whole document, as other documents may know it."""
 
     ids: Ids
-    # Its words that could be passwords: unknown to the dictionary, and never in a sentence.
+    # Its words that could be passwords: unknown to the dictionary, and not vouched for.
     lone: Ids
 
 
@@ -54,9 +56,14 @@ class Reader:
     def lesson(self, reading: Reading) -> Lesson:
         """`reading` is of a whole document, since any part of it can vouch for a word."""
         ids = without_seed_phrases(reading.ids, self.words.seed_roles)
-        words, loose_uses = np.unique(reading.loose, return_counts=True)
-        all_uses = np.bincount(ids, minlength=len(self.words))[words]
-        return Lesson(ids, words[(all_uses > 0) & (all_uses <= loose_uses)])
+        in_sentences = np.bincount(ids, minlength=len(self.words))
+        is_used = in_sentences > 0
+        in_sentences -= np.bincount(reading.loose, minlength=len(self.words))
+        # A term with digits looks like a short password, so it takes more to vouch for one.
+        tokens = self.words.tokens
+        doubtful = np.flatnonzero(is_used & (in_sentences < _SENTENCES_FOR_A_TERM)).tolist()
+        lone = [word for word in doubtful if in_sentences[word] <= 0 or is_term(tokens[word])]
+        return Lesson(ids, np.array(lone, np.int32))
 
     def shared(self, lesson: Lesson, recurring: Container[str]) -> Ids:
         """Its tokens without the lone words, except those that stand in two files."""

@@ -1,0 +1,127 @@
+"""Derive the stages' overconfidences, and the thresholds that ghost text must pass by default.
+
+    python -m benchmarks.fit_ghost MODEL SET... [--neural]
+
+The sets come from `development_sets`, and the model must not have seen them. Each is typed once,
+noting the phrases on offer at every key. A fluent typist is then simulated under each candidate.
+"""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from foreword.background import Host
+from foreword.neural import stage as neural
+from foreword.personal import stage as personal
+from foreword.pipeline import Pipeline
+from foreword.settings import Settings
+from foreword.suggestions.ghost import FLUENT, Phrase, Rule, calibrated, choose
+from foreword.tables import stage as tables
+from foreword.text.cursor import cursor_at
+from foreword.text.syntaxes import PLAIN
+from foreword.workspace.scope import Scope
+from foreword.workspace.workspace import Workspace
+from foreword_builder.evaluate import first_words
+from foreword_builder.typist import FluentTally, is_right, type_fluently
+
+# A text, and the phrases on offer before each of its characters.
+Recording = tuple[str, list[list[Phrase]]]
+
+LEAST_RECORDED = 0.2
+FACTORS = np.geomspace(0.5, 2, 29).round(2).tolist()
+CONFIDENCES, GAINS = [0.35, 0.4, 0.45, 0.5, 0.55], [1.25, 1.5, 1.75, 2.0, 2.25, 2.5]
+NEAR_THRESHOLD = 0.65  # calibration matters only where it decides what is shown
+MOST_GLANCES = 36  # in 100 words: half of what finishing every word takes
+
+
+def record(model: Path, settings: Settings, words: int, folder: Path) -> list[Recording]:
+    host = Host()
+    pipeline, workspace = Pipeline(model, settings, host), Workspace(host)
+    if settings.learn:
+        workspace.learn(Scope(((folder / "past").resolve(),), ()), pipeline.vocabulary)
+    host.settle()
+    files = sorted((folder / "typed").iterdir())
+    recordings = []
+    for text in first_words(([f.read_text("utf-8").replace("’", "'")] for f in files), words):
+        document, offers = workspace.open("", PLAIN), []
+        for key in text:
+            phrases, cursor = [], cursor_at(document, document.end)
+            while cursor and not cursor.is_quiet:
+                place = workspace.place_at(document, cursor.block)
+                phrases, is_pending = pipeline.phrases(place, cursor, LEAST_RECORDED)
+                if not is_pending:
+                    break
+                host.attend()
+            offers.append(phrases)
+            workspace.edit(document, document.end, document.end, key)
+        workspace.close(document)
+        recordings.append((text, offers))
+    workspace.stop_learning()
+    pipeline.close()
+    return recordings
+
+
+def simulate(
+    recordings: list[Recording], factor: float, confidence: float, rule: Rule
+) -> tuple[dict[str, float], list[tuple[float, bool]]]:
+    """The fluent figures with the overconfidence multiplied by `factor`; and for each ghost text,
+    its probability and whether it was right."""
+    outcomes = []
+
+    def ghost_at(text: str, offers: list[list[Phrase]], at: int, left_over: str) -> str:
+        if left_over:
+            return left_over
+        chances = {phrase: calibrated(chance, factor) for phrase, chance in offers[at]}
+        if shown := choose((Phrase(*p) for p in chances.items() if p[1] >= confidence), rule):
+            outcomes.append((chances[shown], is_right(shown, text, at)))
+        return shown
+
+    tallies = [type_fluently(text, partial(ghost_at, text, offers)) for text, offers in recordings]
+    return FluentTally.total(tallies).figures(), outcomes
+
+
+def calibrating_factor(recordings: list[Recording]) -> float:
+    """That under which ghost texts are right as often as they claim."""
+
+    def error(factor: float) -> float:
+        _, outcomes = simulate(recordings, factor, min(CONFIDENCES), FLUENT._replace(least_gain=0))
+        return abs(
+            np.mean([chance - right for chance, right in outcomes if chance < NEAR_THRESHOLD])
+        )
+
+    return min(FACTORS, key=error)
+
+
+def print_best_thresholds(recordings: list[Recording], factor: float) -> None:
+    """Those that save the most keys within MOST_GLANCES."""
+    results = []
+    for confidence, gain in product(CONFIDENCES, GAINS):
+        figures, _ = simulate(recordings, factor, confidence, FLUENT._replace(least_gain=gain))
+        if figures["glances"] <= MOST_GLANCES:
+            results.append((figures["saved"], confidence, gain, figures))
+    _, confidence, gain, figures = max(results)
+    print(f"ghost_confidence = {confidence}, least_gain = {gain}:", end="")
+    print(*(f" {name} {value:.1f}" for name, value in figures.items()))
+
+
+def main(arguments: list[str]) -> None:
+    model, *sets = (Path(argument) for argument in arguments if argument != "--neural")
+    cases = [(personal, Settings(), 1500), (tables, Settings(learn=False), 800)]
+    if "--neural" in arguments:
+        cases = [(neural, Settings(neural=True), 400)]
+    for stage, settings, words in cases:
+        with ProcessPoolExecutor(1 if settings.neural else 2) as pool:
+            parts = pool.map(partial(record, model, settings, words), sets)
+            recordings = [recording for part in parts for recording in part]
+        factor = calibrating_factor(recordings)
+        print(f"{stage.__name__}: OVERCONFIDENCE = {stage.OVERCONFIDENCE * factor:.2f}")
+        if stage is personal:
+            print_best_thresholds(recordings, factor)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
