@@ -65,7 +65,7 @@ def examples(model: Path, files: list[Path], folders: list[Path]) -> list[list[A
         ),
     )
     workspace = Workspace(host := Host())
-    workspace.learn(Scope(tuple(folder.resolve() for folder in folders), ()), vocabulary)
+    workspace.learn(Scope(tuple(folder.resolve() for folder in folders), ()), [vocabulary])
     host.settle()
 
     def predict_at_end(document) -> None:

@@ -1,8 +1,9 @@
 """Derive the stages' overconfidences, and the thresholds that ghost text must pass by default.
 
-    python -m benchmarks.fit_ghost MODEL SET... [--neural]
+    python -m benchmarks.fit_ghost MODEL SET... [--neural | --foreign]
 
-The sets come from `development_sets`, and the model must not have seen them. Each is typed once,
+The sets come from `development_sets`, and the model must not have seen them. With
+`--foreign`, give the set in another language. Each is typed once,
 noting the phrases on offer at every key. A fluent typist is then simulated under each candidate.
 """
 
@@ -32,7 +33,7 @@ from foreword_builder.typist import FluentTally, is_right, type_fluently
 Recording = tuple[str, list[list[Phrase]]]
 
 LEAST_RECORDED = 0.2
-FACTORS = np.geomspace(0.5, 2, 29).round(2).tolist()
+FACTORS = np.geomspace(0.5, 16, 71).round(2).tolist()
 CONFIDENCES, GAINS = [0.35, 0.4, 0.45, 0.5, 0.55], [1.25, 1.5, 1.75, 2.0, 2.25, 2.5]
 NEAR_THRESHOLD = 0.65  # calibration matters only where it decides what is shown
 MOST_GLANCES = 36  # in 100 words: half of what finishing every word takes
@@ -40,9 +41,10 @@ MOST_GLANCES = 36  # in 100 words: half of what finishing every word takes
 
 def record(model: Path, settings: Settings, words: int, folder: Path) -> list[Recording]:
     host = Host()
-    pipeline, workspace = Pipeline(model, settings, host), Workspace(host)
+    pipeline, workspace = Pipeline(model, host), Workspace(host)
+    pipeline.configure(settings)
     if settings.learn:
-        workspace.learn(Scope(((folder / "past").resolve(),), ()), pipeline.vocabulary)
+        workspace.learn(Scope(((folder / "past").resolve(),), ()), [pipeline.vocabulary])
     host.settle()
     files = sorted((folder / "typed").iterdir())
     recordings = []
@@ -109,17 +111,20 @@ def print_best_thresholds(recordings: list[Recording], factor: float) -> None:
 
 
 def main(arguments: list[str]) -> None:
-    model, *sets = (Path(argument) for argument in arguments if argument != "--neural")
+    model, *sets = (Path(argument) for argument in arguments if not argument.startswith("--"))
     cases = [(personal, Settings(), 1500), (tables, Settings(learn=False), 800)]
-    if "--neural" in arguments:
+    name = "FOREIGN_OVERCONFIDENCE" if "--foreign" in arguments else "OVERCONFIDENCE"
+    if "--foreign" in arguments:
+        cases = [(personal, Settings(), 5000)]
+    elif "--neural" in arguments:
         cases = [(neural, Settings(neural=True), 400)]
     for stage, settings, words in cases:
         with ProcessPoolExecutor(1 if settings.neural else 2) as pool:
             parts = pool.map(partial(record, model, settings, words), sets)
             recordings = [recording for part in parts for recording in part]
         factor = calibrating_factor(recordings)
-        print(f"{stage.__name__}: OVERCONFIDENCE = {stage.OVERCONFIDENCE * factor:.2f}")
-        if stage is personal:
+        print(f"{stage.__name__}: {name} = {getattr(stage, name) * factor:.2f}")
+        if stage is personal and "--foreign" not in arguments:
             print_best_thresholds(recordings, factor)
 
 

@@ -26,14 +26,19 @@ class Typist:
     """Types into a document key by key, timing each edit with the request that follows it."""
 
     def __init__(
-        self, client: Client, text: str = "", line: int | None = None, method: str = "completion"
+        self,
+        client: Client,
+        text: str = "",
+        line: int | None = None,
+        method: str = "completion",
+        language: str = "markdown",
     ) -> None:
         self.client = client
         self.times_ms: list[float] = []
         self._method = method
         self._line = text.count("\n") if line is None else line
         self._column = len(text.split("\n")[self._line].encode("utf-16-le")) // 2
-        client.open(text)
+        client.open(text, language=language)
 
     def type(self, text: str, pause_s: float = 0) -> None:
         for key in text:

@@ -1,9 +1,12 @@
+local filetypes = require('foreword.filetypes')
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'foreword', 'serve' },
-  filetypes = { 'text', 'markdown', 'gitcommit' },
+  filetypes = filetypes.served(),
   root_markers = { { '.git', '.obsidian' } },
   on_attach = function(client, buffer)
+    filetypes.leave_code_as_it_was(buffer)
     require('foreword.ghost').attach(client, buffer)
   end,
 }

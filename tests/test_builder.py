@@ -216,8 +216,8 @@ def test_a_folder_gives_what_the_learner_would_take_and_the_rest_is_named(tmp_pa
         "env/": "virtual environment",
         "requirements.txt": "not writing",
         "output.txt": "not writing",
-        "thesis.docx": "not plain text",
-        "paper.pdf": "not plain text",
+        "thesis.docx": "not a kind of text",
+        "paper.pdf": "not a kind of text",
         "damaged.txt": "another encoding",
     }
     folder = tmp_path / "notes"

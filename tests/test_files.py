@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from foreword.errors import UnreadableError
 from foreword.text.encoding import decode
 from foreword.workspace.cache import Cache, Stamp
+from foreword.workspace.dictionary import Dictionary
+from foreword.workspace.mailboxes import Mailboxes
 from foreword.workspace.scope import Scope
 from foreword.workspace.shelf import Shelf
 from foreword.workspace.survey import Survey
@@ -171,7 +173,7 @@ def test_an_unreadable_folder_costs_only_itself():
 def test_a_failed_read_is_named_and_tried_again(tmp_path, vocabulary):
     (path := tmp_path / "a.md").mkdir()
     stamps = [Stamp(str(path), 0, 0, 0)]
-    shelf = Shelf(vocabulary, Cache())
+    shelf = Shelf(Dictionary([vocabulary]), Cache(), Mailboxes(()))
     shelf.update(stamps, print)
     assert "cannot be read" in shelf.faults[str(path)]
     path.rmdir()

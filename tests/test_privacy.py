@@ -11,8 +11,10 @@ import psutil
 import pytest
 
 from foreword.tables.model_file import BUNDLED_MODEL, open_model
+from foreword.vocabulary import Vocabulary
 from foreword.workspace.cache import Cache, Stamp
 from foreword.workspace.cache_folder import cache_folder
+from foreword.workspace.dictionary import Dictionary
 from tests.building import run
 from tests.client import Client
 from tests.writing import NOTE, cached_bytes, eventually, knows, write
@@ -22,7 +24,7 @@ SECRETS = ("swordfishy", "hunter2Xq9", "codeword", "unsavedword", "excludedword"
 
 
 def the_cache():
-    return Cache(LEXICON.checksum())
+    return Cache(Dictionary([Vocabulary(LEXICON)]).checksum())
 
 
 def decoded_words():

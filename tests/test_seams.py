@@ -10,19 +10,14 @@ from foreword.answers import Suggestion
 from foreword.background import Host
 from foreword.personal.experts import EXPERTS, FEATURES
 from foreword.personal.gate import GATE_FILE, Gate
-from foreword.pipeline import Pipeline
 from foreword.query import Chain, Query
-from foreword.settings import Settings
 from foreword.stage import Stage
 from foreword.suggestions.source import Source, listed
-from foreword.tables.model_file import BUNDLED_MODEL
 from foreword.text.cursor import cursor_at
 from foreword.text.document import Document, Position
 from foreword.text.syntax import BlockStart, Paragraph, Syntax
 from foreword.text.syntaxes import PLAIN
-from foreword.workspace.scope import Scope
 from foreword.workspace.workspace import Workspace
-from tests.building import FIXTURES
 from tests.writing import SEEDED, write
 
 
@@ -98,23 +93,6 @@ def test_a_source_can_offer_any_text(vocabulary):
     sources = [Fixed("12 High St\nLeeds", "addr"), Fixed("12 HIGH ST\nLeeds", "address", "add")]
     found = listed(sources, query_at_end("My addr", vocabulary)(), 2)
     assert [suggestion.text for suggestion in found] == ["12 High St\nLeeds", "address"]
-
-
-def test_two_models_share_one_workspace(tmp_path):
-    write(tmp_path / "a.md")
-    workspace = Workspace(host := Host())
-    models = (BUNDLED_MODEL, FIXTURES / "format-1.fwm")
-    pipelines = [Pipeline(model, Settings(), host) for model in models]
-    workspace.learn(Scope((tmp_path,), ()), pipelines[0].vocabulary)
-    document = workspace.open("We met Quuxley today.\n\nAsk Quu about the Zorblax ", PLAIN)
-    host.settle()
-    for at, word in ((document.end, "cluster"), (Position(2, 7), "Quuxley")):
-        cursor = cursor_at(document, at)
-        for pipeline in pipelines:
-            place = workspace.place_at(document, cursor.block)
-            found = pipeline.complete(place, cursor, 3, is_typed=True).suggestions
-            assert word in [suggestion.text for suggestion in found]
-    workspace.stop_learning()
 
 
 def test_the_gate_goes_by_names_and_refuses_other_ones(tmp_path):

@@ -9,6 +9,8 @@ from foreword.text.document import Document, Position
 from foreword.text.syntaxes import syntax_of_file
 from foreword.workspace.buffer import Buffer
 from foreword.workspace.cache import Cache, Stamp
+from foreword.workspace.dictionary import Dictionary
+from foreword.workspace.mailboxes import Mailboxes
 from foreword.workspace.reading import Reader
 from foreword.workspace.shelf import Shelf
 from tests.writing import NOTE, SEED_PHRASE, SEEDED, cached_bytes, knows, texts, write
@@ -53,7 +55,7 @@ def test_a_secret_is_not_offered_even_in_its_own_document(learning, secret):
     assert not is_offered(learning, f"{secret}\n\n# Next\n\n" * 5)
 
 
-@pytest.mark.parametrize("suffix", [".md", ".txt"])
+@pytest.mark.parametrize("suffix", [".md", ".txt", ".rst"])
 def test_secrets_leave_no_file_open_or_closed(writer_with, tmp_path, suffix):
     paths = [write(tmp_path / f"{n}{suffix}", f"{NOTE}\n{s}") for n, s in enumerate(SECRETS)]
     writer = writer_with(tmp_path, max_suggestions=50)
@@ -281,20 +283,20 @@ FILES = texts(
 
 @pytest.mark.parametrize("suffix", [".md", ".txt"])
 def test_any_file_teaches_the_same_tokens_open_as_closed(tmp_path, vocabulary, suffix):
-    cache = Cache()
+    cache, dictionary = Cache(), Dictionary([vocabulary])
 
     @SEEDED
     @given(FILES)
     def check(text):
         path = write(tmp_path / f"a{suffix}", text := f"{text}\n\n# Last\n\n{NOTE * 20}")
-        reader = Reader(vocabulary)
+        reader = Reader(dictionary)
         buffer = Buffer(Document(text, syntax_of_file(path.name)), path, reader)
         buffer.catch_up(float("inf"), None)
         opened = [reader.words.tokens[i] for i in buffer.shared(frozenset(), 0).ids]
         for _ in ("from the file", "from the cache"):
-            shelf = Shelf(vocabulary, cache)
+            shelf = Shelf(dictionary, cache, Mailboxes(()))
             shelf.update([Stamp(str(path), len(text), hash(text), 0)], print)
-            words, ids, spans, _ = shelf.text()
+            words, ids, spans, *_ = shelf.text()
             closed = [words[i] for i in ids]
             # A file with no word in it is left out, and so its buffer is too.
             assert closed == opened if spans else not any(map(str.isalpha, opened))

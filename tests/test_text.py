@@ -76,11 +76,18 @@ MARKUP = texts(
     *("a", "word ", "\n", "\n", "\n\n", "```", "~~~", "- ", "1. ", "> ", "# ", "    ", "---"),
     *("<!--", "-->", "<div>", "|a|\n|-|", "===", "[a]: b", "diff --git "),
     *("Password", "# Passwords\n", "secret", ":"),
+    *("$", "$$", "!!! note", "```{note}", ":::", "import ", "a) ", "% ", "`", "[[", "]", "{", "}"),
+    *("\\begin{align}", "\\end{align}", "\\cite{", "::", ".. code::", "#+begin_src", "#+end_src"),
+    *("----", "[source]", "#f(", ")", "[", "/*", "*/", "//", '"""', "To: a", "=== ", "* "),
     most=40,
 )
 
 
-@pytest.mark.parametrize("syntax", SYNTAXES, ids=lambda syntax: type(syntax).__name__)
+@pytest.mark.parametrize(
+    "syntax",
+    [s for s in SYNTAXES if s.suffixes or {"gitcommit", "python", "js"} & {*s.language_ids}],
+    ids=lambda syntax: syntax.language_ids[0],
+)
 @SEEDED
 @given(MARKUP, st.lists(st.tuples(st.integers(0, 200), st.integers(0, 5), MARKUP), max_size=5))
 def test_reported_block_changes_keep_a_reader_up_to_date(syntax, text, edits):

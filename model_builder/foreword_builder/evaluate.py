@@ -135,7 +135,7 @@ def _evaluate(texts: list[str], settings: Settings) -> Figures:
         fluent = FluentTally.total(tallies).figures()
         processes = [psutil.Process(), *psutil.Process().children()]
         return {
-            "model": engine.model_path.name,
+            "model": engine.model_paths[0].name,
             "learning": settings.learn,
             "neural": settings.neural,
             **_summarise(outcomes),
@@ -143,7 +143,7 @@ def _evaluate(texts: list[str], settings: Settings) -> Figures:
                 name: {"value": round(value, 3), "interval": None} for name, value in fluent.items()
             },
             "memory_mb": round(sum(process.memory_info().rss for process in processes) / 1e6),
-            "file_mb": round(engine.model_path.stat().st_size / 1e6, 2),
+            "file_mb": round(engine.model_paths[0].stat().st_size / 1e6, 2),
             "words": len(outcomes),
         }
 

@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from foreword.files.kinds import OPENING, objection_to_text
+from foreword.files.mail import is_mail, messages_in, unquoted_prose
 from foreword.text.document import split_lines
 from foreword.text.labels import label_places
 from foreword.text.running import fragments_of
@@ -46,7 +47,7 @@ def usable_texts(
     """Each file's text. One that was merely found in a folder is skipped if it is not writing."""
     for path in files:
         was_named = path == source.path and not source.files
-        text = read_text(path, warn)
+        text = _mail_text(path) if is_mail(str(path)) else read_text(path, warn)
         try:
             first = next(text, "")
         except UnusableFileError as error:
@@ -60,10 +61,21 @@ def usable_texts(
             yield path, chain([first], text)
 
 
+def _mail_text(path: Path) -> Iterator[str]:
+    """What each message's sender wrote, a paragraph a line."""
+    try:
+        for message in messages_in(path):
+            yield unquoted_prose(message) + "\n\n"
+    except OSError as error:
+        raise UnusableFileError(f"{path} cannot be read: {error.strerror}.") from None
+
+
 def prose_of(
     path: Path, text: Iterator[str], wrapped: bool, is_known: IsKnown = bool
 ) -> Iterator[str]:
     """Without secrets. Unless `is_known` says otherwise, every word counts as known."""
+    if is_mail(str(path)):
+        return (blanked(part, near_labels(part, is_known)) for part in text)
     if (syntax := syntax_of(path)) is PLAIN:  # in a corpus, each of its lines is a paragraph
         return _without_secrets(_unwrap(text) if wrapped else text, is_known)
     return (blanked(part, near_labels(part, is_known)) for part in _marked_up_prose(text, syntax))

@@ -13,7 +13,9 @@ from foreword.interface import Foreword
 from foreword.settings import Settings
 from foreword.terminal import Commands, clean_up_when_ended
 
-_model_option = click.option("--model", default="", metavar="FILE", help="A model of your own.")
+_model_option = click.option(
+    "--model", multiple=True, metavar="FILE", help="A model of your own. May be repeated."
+)
 _neural_option = click.option("--neural", is_flag=True, help="Use the neural model too.")
 
 
@@ -44,7 +46,7 @@ def predict(
     text: str | None,
     count: int,
     complete: bool,
-    model: str,
+    model: tuple[str, ...],
     learn_from: tuple[str, ...],
     neural: bool,
     as_json: bool,
@@ -78,7 +80,7 @@ def _standard_input() -> str:
 @_model_option
 @_neural_option
 @click.option("--port", default=8000, type=click.IntRange(1, 65535), show_default=True)
-def demo(model: str, neural: bool, port: int) -> None:
+def demo(model: tuple[str, ...], neural: bool, port: int) -> None:
     """Try predictions on a page served to this machine alone."""
     require("demo")
     from foreword.demo import run_demo

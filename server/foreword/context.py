@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from foreword.foreignness import is_foreign
 from foreword.text.cursor import Cursor, prose_above
 from foreword.text.sentences import roles_of, sentence_follows
 from foreword.text.strangers import hide_strangers
@@ -11,8 +12,6 @@ from foreword.text.tokens import START, is_word, tokenise
 from foreword.vocabulary import FIRST_WORD, NO_IDS, UNKNOWN_ID, Ids, Vocabulary, joined
 from foreword.workspace.place import Place
 
-# Text counts as foreign when the model lacks this share of its latest words.
-_FOREIGN_SHARE = 0.3
 _LATEST = 60  # tokens
 _LATEST_CHARACTERS = 400
 _SHOUT_REACH = 8  # tokens
@@ -30,10 +29,7 @@ class Context:
     )
     is_shouting: bool  # the last words are in capitals
     unknown_share: float
-
-    @property
-    def foreign(self) -> bool:
-        return self.unknown_share > _FOREIGN_SHARE
+    foreign: bool  # the latest words are in a language that the model lacks
 
     def followed_by(self, spelling: str, word: int) -> "Context":
         prose = f"{self.prose}{spelling} "
@@ -59,11 +55,15 @@ def context_at(place: Place, cursor: Cursor, vocabulary: Vocabulary) -> Context:
     may_open = has_ended or (tokens[-1] == "." and tokens[-2].islower())
 
     earlier = place.keep(vocabulary, lambda: _latest_above(place, vocabulary))
-    latest = vocabulary.stand_ins[joined([earlier, ids])[-_LATEST:]]
+    latest_ids = joined([earlier, ids])[-_LATEST:]
+    latest = vocabulary.stand_ins[latest_ids]
     unknown = np.count_nonzero(latest == UNKNOWN_ID)
-    # The extra words in the divisor keep a name or two from making a text foreign.
+    # The extra words in the divisor keep a name or two from counting for much.
     share = unknown / (unknown + np.count_nonzero(latest >= FIRST_WORD) + 5)
-    return Context(cursor.before, ids, following, opens, may_open, is_shouting, float(share))
+    foreign = is_foreign(latest_ids, vocabulary)
+    return Context(
+        cursor.before, ids, following, opens, may_open, is_shouting, float(share), foreign
+    )
 
 
 def _is_shouting(tokens: list[str], vocabulary: Vocabulary) -> bool:

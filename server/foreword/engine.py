@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from foreword.answers import Completion, Ghost
 from foreword.background import Host
 from foreword.errors import ForewordError
+from foreword.files.mail import is_mail
+from foreword.languages import Languages
 from foreword.pipeline import Pipeline
 from foreword.settings import Settings
 from foreword.tables.model_file import BUNDLED_MODEL
@@ -15,6 +18,7 @@ from foreword.text.cursor import Cursor, apostrophe_near, cursor_at
 from foreword.text.document import Document, Position
 from foreword.text.syntax import Syntax
 from foreword.text.syntaxes import PLAIN
+from foreword.workspace.place import Place
 from foreword.workspace.scope import Scope
 from foreword.workspace.workspace import Workspace
 
@@ -25,10 +29,10 @@ class Engine:
     def __init__(
         self, settings: Settings, folders: Sequence[Path] = (), host: Host | None = None
     ) -> None:
-        """Raises ForewordError if the model cannot be opened."""
+        """Raises ForewordError if a model cannot be opened."""
         self.host = host or Host()
         self._workspace = Workspace(self.host)
-        self._pipeline = Pipeline(_model_path(settings, folders), settings, self.host)
+        self._pipelines = [Pipeline(path, self.host) for path in _model_paths(settings, folders)]
         self.configure(settings, folders)
 
     def __enter__(self) -> "Engine":
@@ -38,27 +42,26 @@ class Engine:
         self.stop()
 
     @property
-    def model_path(self) -> Path:
-        return self._pipeline.path
+    def model_paths(self) -> list[Path]:
+        return [pipeline.path for pipeline in self._pipelines]
 
     def stop(self) -> None:
         self._workspace.stop_learning()
-        self._pipeline.close()
+        for pipeline in self._pipelines:
+            pipeline.close()
 
     def configure(self, settings: Settings, folders: Sequence[Path]) -> None:
-        """Apply settings, and the workspace's folders. A bad model leaves the old one in use."""
+        """Apply settings, and the workspace's folders. With no good model, the old ones stay."""
         self.settings = settings
-        if (path := _model_path(settings, folders)) != self.model_path:
-            try:
-                pipeline = Pipeline(path, Settings(learn=False), self.host)
-            except ForewordError as error:
-                self.host.warn(f"{error} Until then, Foreword uses {self.model_path.name}.")
-            else:
-                self._pipeline.close()
-                self._pipeline = pipeline
-        self._pipeline.configure(settings)
+        self._open_models(_model_paths(settings, folders))
+        vocabularies = [pipeline.vocabulary for pipeline in self._pipelines]
+        english = next((vocabulary for vocabulary in vocabularies if vocabulary.is_english), None)
+        for pipeline in self._pipelines:
+            has_network = settings.neural and pipeline.vocabulary is english
+            pipeline.configure(replace(settings, neural=has_network))
+        self._languages = Languages(vocabularies)
         if settings.may_learn:
-            self._workspace.learn(self._scope_of(settings, folders), self._pipeline.vocabulary)
+            self._workspace.learn(self._scope_of(settings, folders), vocabularies)
         else:
             self._workspace.stop_learning()
 
@@ -92,20 +95,23 @@ class Engine:
         cursor = self._cursor(document, at)
         if not cursor or cursor.is_quiet or self.settings.ghost_confidence == 1:
             return Ghost("")
-        ghost = self._pipeline.ghost(self._workspace.place_at(document, cursor.block), cursor)
+        place, pipeline = self._at(document, cursor)
+        ghost = pipeline.ghost(place, cursor)
+        if cursor.name:
+            return ghost
         return ghost._replace(text=_in_writers_style(ghost.text, "", document, at))
 
     def knows(self, word: str) -> bool:
-        """Whether the model has a word, in whatever case."""
-        return self._pipeline.vocabulary.in_model(word)
+        """Whether any model has a word, in whatever case."""
+        return any(pipeline.vocabulary.in_model(word) for pipeline in self._pipelines)
 
     def probability(self, document: Document, at: Position, word: str) -> float | None:
         """That `word` comes next. None if the model lacks it, or nothing is predicted here."""
         cursor = self._cursor(document, at)
         if not cursor or not self.knows(word):
             return None
-        place = self._workspace.place_at(document, cursor.block)
-        return self._pipeline.probability(place, cursor, word)
+        place, pipeline = self._at(document, cursor)
+        return pipeline.probability(place, cursor, word)
 
     def patiently(self, ask: Callable[[], Answer]) -> Answer:
         """For callers with no deadline: the answer once all background work has had its say."""
@@ -120,10 +126,33 @@ class Engine:
         cursor = self._cursor(document, at)
         if not cursor or (cursor.is_quiet and not invoked):
             return Completion("", [])
+        place, pipeline = self._at(document, cursor)
+        prefix, found, is_pending = pipeline.complete(place, cursor, count, is_typed)
+        if not cursor.name:  # which must keep its very letters
+            found = [
+                s._replace(text=_in_writers_style(s.text, prefix, document, at)) for s in found
+            ]
+        return Completion(prefix, found, is_pending)
+
+    def _at(self, document: Document, cursor: Cursor) -> tuple[Place, Pipeline]:
         place = self._workspace.place_at(document, cursor.block)
-        prefix, found, is_pending = self._pipeline.complete(place, cursor, count, is_typed)
-        styled = [s._replace(text=_in_writers_style(s.text, prefix, document, at)) for s in found]
-        return Completion(prefix, styled, is_pending)
+        return place, self._pipelines[self._languages.choose(place, cursor)]
+
+    def _open_models(self, paths: list[Path]) -> None:
+        old = {pipeline.path: pipeline for pipeline in self._pipelines}
+        opened, errors = [], []
+        for path in paths:
+            try:
+                opened.append(old.get(path) or Pipeline(path, self.host))
+            except ForewordError as error:
+                errors.append(error)
+        self._pipelines = opened or self._pipelines
+        for pipeline in old.values():
+            if pipeline not in self._pipelines:
+                pipeline.close()
+        in_use = " and ".join(path.name for path in self.model_paths)
+        for problem in errors:
+            self.host.warn(f"{problem} Until then, Foreword uses {in_use}.")
 
     def _cursor(self, document: Document, at: Position) -> Cursor | None:
         cursor = cursor_at(document, at)
@@ -133,15 +162,23 @@ class Engine:
     def _scope_of(self, settings: Settings, folders: Sequence[Path]) -> Scope:
         roots = [folder for folder in folders if os.path.isdir(folder)]  # noqa: PTH112
         for name in filter(None, settings.learn_from):
-            if os.path.isdir(folder := _resolve(name, folders)):  # noqa: PTH112
-                roots.append(folder)
+            if can_be_learned_from(path := _resolve(name, folders)):
+                roots.append(path)
             else:
-                self.host.warn(f"{name} in learnFrom is not a folder. Correct it or remove it.")
-        return Scope(tuple(dict.fromkeys(root.resolve() for root in roots)), settings.exclude)
+                self.host.warn(
+                    f"{name} in learnFrom is not a folder or a mail file. Correct it or remove it."
+                )
+        resolved = tuple(dict.fromkeys(root.resolve() for root in roots))
+        return Scope(resolved, settings.exclude, settings.mail_addresses)
 
 
-def _model_path(settings: Settings, folders: Sequence[Path]) -> Path:
-    return _resolve(settings.model, folders) if settings.model else BUNDLED_MODEL
+def can_be_learned_from(path: Path) -> bool:
+    return os.path.isdir(path) or (os.path.isfile(path) and is_mail(str(path)))  # noqa: PTH112, PTH113
+
+
+def _model_paths(settings: Settings, folders: Sequence[Path]) -> list[Path]:
+    paths = (_resolve(name, folders) if name else BUNDLED_MODEL for name in settings.models)
+    return list(dict.fromkeys(paths))
 
 
 def _resolve(name: str, folders: Sequence[Path]) -> Path:

@@ -21,10 +21,12 @@ class Foreword:
 
     The arguments are the editor's settings, in snake case:
 
-    - `model`: a file from `foreword-model build`, in place of the bundled English one.
+    - `model`: a file from `foreword-model build`, in place of the bundled English one. Or several,
+      among which "" is the bundled one: each paragraph then gets the one that fits it.
     - `learn`: whether to learn from the text that is given, and from `learn_from`.
-    - `learn_from`: folders of the writer's text and Markdown. They are read before this returns.
+    - `learn_from`: folders of the writer's text, or mail files. They are read before this returns.
     - `exclude`: patterns and paths in those folders never to learn from.
+    - `mail_addresses`: the writer's own, if their mail does not show them.
     - `blocked_words`, `allowed_words`: words never to suggest, and profanity to let through.
     - `spelling`: "american" or "british"; by default it follows the text.
     - `neural`: whether to use the network that `foreword neural install` has prepared.
@@ -37,10 +39,11 @@ class Foreword:
     def __init__(
         self,
         *,
-        model: PathName | None = None,
+        model: PathName | Iterable[PathName] = (),
         learn: bool = True,
         learn_from: PathName | Iterable[PathName] = (),
         exclude: PathName | Iterable[PathName] = (),
+        mail_addresses: str | Iterable[str] = (),
         blocked_words: str | Iterable[str] = (),
         allowed_words: str | Iterable[str] = (),
         spelling: str = "auto",
@@ -48,13 +51,14 @@ class Foreword:
         max_suggestions: int = 3,
     ) -> None:
         from foreword.background import Host
-        from foreword.engine import Engine
+        from foreword.engine import Engine, can_be_learned_from
 
         settings = Settings.checked(
-            model=_as_text(model),
+            model=_as_list(model),
             learn=learn,
             learn_from=_as_list(learn_from),
             exclude=_as_list(exclude),
+            mail_addresses=_as_list(mail_addresses),
             blocked_words=_as_list(blocked_words),
             allowed_words=_as_list(allowed_words),
             spelling=spelling,
@@ -62,8 +66,8 @@ class Foreword:
             max_suggestions=max_suggestions,
         )
         for folder in settings.learn_from:
-            if not Path(folder).expanduser().is_dir():
-                raise ForewordError(f"{folder} is not a folder, so it cannot be learned from.")
+            if not can_be_learned_from(Path(folder).expanduser()):
+                raise ForewordError(f"{folder} is not a folder or a mail file to learn from.")
         self._engine = Engine(settings, host=Host(_warn))
         self._stop = weakref.finalize(self, self._engine.stop)
         self._lock = threading.Lock()

@@ -6,6 +6,7 @@ from pathlib import Path
 from foreword.answers import Completion, Ghost
 from foreword.background import Host
 from foreword.neural.stage import NeuralStage
+from foreword.personal.correspondents import CorrespondentStage
 from foreword.personal.stage import PersonalStage
 from foreword.personal.translation import Translator
 from foreword.personal.varieties import VarietyStage
@@ -18,6 +19,7 @@ from foreword.suggestions.corrections import Corrections
 from foreword.suggestions.filters import WordFilter
 from foreword.suggestions.ghost import GhostWriter, Phrase
 from foreword.suggestions.mending import Mender
+from foreword.suggestions.names import Names
 from foreword.suggestions.ranking import Ranker
 from foreword.suggestions.source import Source, listed
 from foreword.suggestions.words import Words
@@ -30,8 +32,8 @@ from foreword.workspace.place import Place
 
 
 class Pipeline:
-    def __init__(self, path: Path, settings: Settings, host: Host) -> None:
-        """Raises ForewordError if the model cannot be opened."""
+    def __init__(self, path: Path, host: Host) -> None:
+        """Raises ForewordError if the model cannot be opened. `configure` makes it ready."""
         self.path = path
         self._host = host
         self._model = open_model(path)
@@ -39,7 +41,6 @@ class Pipeline:
         self._mender = Mender(self.vocabulary)
         self._translator = Translator(self.vocabulary)
         self._running: dict[str, Stage] = {}
-        self.configure(settings)
 
     def configure(self, settings: Settings) -> None:
         vocabulary, translator, spelling = self.vocabulary, self._translator, settings.spelling
@@ -49,6 +50,7 @@ class Pipeline:
             ("tables", True, lambda: TableStage(self._model, vocabulary)),
             ("personal", settings.may_learn, lambda: PersonalStage(vocabulary, translator)),
             ("neural", settings.neural, lambda: NeuralStage(vocabulary, self._host)),
+            ("correspondents", settings.may_learn, lambda: CorrespondentStage(vocabulary)),
             (spelling, has_variants, lambda: VarietyStage(vocabulary, translator, spelling)),
         ]
         kept = {}
@@ -61,7 +63,8 @@ class Pipeline:
 
         word_filter = WordFilter(vocabulary, self._mender, settings)
         ranker = Ranker(vocabulary, word_filter)
-        self._ghost_writer = GhostWriter(ranker, settings)
+        self._names = Names(word_filter)
+        self._ghost_writer = GhostWriter(ranker, self._names, settings)
         self._sources: list[Source] = [
             Words(ranker),
             Compounds(vocabulary, word_filter),
@@ -75,7 +78,7 @@ class Pipeline:
 
     def complete(self, place: Place, cursor: Cursor, count: int, is_typed: bool) -> Completion:
         query = Query(self._chain, place, cursor, is_typed)
-        suggestions = listed(self._sources, query, count)
+        suggestions = listed([self._names] if cursor.name else self._sources, query, count)
         return Completion(cursor.prefix, suggestions, query.is_pending)
 
     def ghost(self, place: Place, cursor: Cursor) -> Ghost:

@@ -23,7 +23,7 @@ _PATTERN = re.compile(r"(?:\\.|\[[!^]?+.[^\]]*\]|[^\\\[])*+", re.DOTALL)
 
 @dataclass(frozen=True)
 class Settings:
-    model: str = ""  # the bundled one
+    model: str | tuple[str, ...] = ""  # in which "" is the bundled one
     max_suggestions: int = 5
     ghost_confidence: float = 0.4  # derived by benchmarks/fit_ghost.py
     short_completions: bool = False
@@ -31,12 +31,17 @@ class Settings:
     learn: bool = True
     learn_from: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    mail_addresses: tuple[str, ...] = ()
     blocked_words: tuple[str, ...] = ()
     allowed_words: tuple[str, ...] = ()
     neural: bool = False
     neural_deadline_ms: int = 50
     # Those of `learn` and `exclude` whose latest value was refused. It is not a setting.
     unmended: frozenset[str] = frozenset()
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return (self.model,) if isinstance(self.model, str) else self.model or ("",)
 
     @property
     def may_learn(self) -> bool:
@@ -53,7 +58,7 @@ class Settings:
             if value is not None:
                 if expected := _expectation_missed(name, default, value):
                     raise ForewordError(f"{name} must be {expected}.")
-                changes[name] = type(default)(value)
+                changes[name] = _converted(default, value)
         return cls(**changes)
 
     def updated(self, values: object) -> tuple["Settings", list[str]]:
@@ -72,7 +77,7 @@ class Settings:
             if field.name == "unmended" or (value := values.get(key)) is None:
                 continue
             if not (expected := _expectation_missed(field.name, field.default, value)):
-                changes[field.name] = type(getattr(self, field.name))(value)
+                changes[field.name] = _converted(field.default, value)
                 unmended -= {key}
             elif key in _GUARDS:
                 problems.append(f"The setting {key} must be {expected}. {_NOTHING_LEARNED}")
@@ -82,13 +87,19 @@ class Settings:
         return replace(self, **changes, unmended=unmended), problems
 
 
+def _converted(default: Any, value: Any) -> Any:
+    return tuple(value) if isinstance(value, list | dict) else type(default)(value)
+
+
 def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
     if isinstance(default, bool):
         return None if isinstance(value, bool) else "true or false"
     if name == "spelling":
         return None if value in _SPELLINGS else "auto, american or british"
-    if isinstance(default, str):
-        return None if isinstance(value, str) and "\0" not in value else "a path"
+    if name == "model":
+        paths = value if isinstance(value, list) or value == {} else [value]
+        is_valid = all(isinstance(path, str) and "\0" not in path for path in paths)
+        return None if is_valid else "a path, or a list of paths"
     if isinstance(default, tuple):
         is_list = isinstance(value, list) or value == {}
         if not (is_list and all(isinstance(v, str) and "\0" not in v for v in value)):

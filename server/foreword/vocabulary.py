@@ -92,15 +92,11 @@ class Vocabulary:
 
     def encode(self, tokens: Sequence[str], *, grow: bool = False) -> Ids:
         """Ids for running text. With `grow`, new words join the overlay."""
-        return self.ids_of(self.in_usual_spelling(tokens), grow=grow)
-
-    def in_usual_spelling(self, tokens: Sequence[str]) -> list[str]:
-        """Running text without the capitals that it owes to sentences and headings."""
         forced = capital_is_forced(roles_of(tokens, self.lexicon.abbreviations))
         spelled = list(tokens)
         for index in np.flatnonzero(forced).tolist():
             spelled[index] = self.usual_spelling(tokens[index])
-        return spelled
+        return self.ids_of(spelled, grow=grow)
 
     def encode_numbered(self, distinct: Sequence[str], numbers: Ids) -> Ids:
         """`encode` for what `tokenise_to_numbers` returns."""
@@ -152,6 +148,14 @@ class Vocabulary:
     def frequency(self, word: str) -> float:
         index = self._ids.get(word, self.model_size)
         return float(self.lexicon.frequencies[index]) if index < self.model_size else 0.0
+
+    def frequency_in_any_case(self, word: str) -> float:
+        return self.frequency(word.lower()) + self.frequency(word.capitalize())
+
+    @property
+    def is_english(self) -> bool:
+        signs = sorted(map(self.frequency, ("the", "and", "of", "you", "that", "with", "this")))
+        return sum(signs[:-1]) > 0.01  # one of them may be common in another language too
 
     def _stand_in(self, word: str) -> int:
         for spelling in (lower(word), word.capitalize(), word.upper()):

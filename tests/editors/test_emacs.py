@@ -9,7 +9,7 @@ pytestmark = pytest.mark.editor
 DEBIAN_PACKAGES = Path("/usr/share/emacs/site-lisp/elpa-src")
 
 
-@pytest.mark.parametrize("name", ["note.md", "note.txt"])
+@pytest.mark.parametrize("name", ["note.md", "note.txt", "note.tex", "note.org", "note.rst"])
 def test_only_a_preview_accepted_with_tab_goes_in(terminal, name):
     config = terminal.write("config.el", documented("docs/editors.md", "Emacs", "elisp")[0])
     markdown_mode = next(DEBIAN_PACKAGES.glob("markdown-mode-*/markdown-mode.el"))

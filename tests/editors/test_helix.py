@@ -5,7 +5,10 @@ from tests.editors.support import documented, eventually
 pytestmark = pytest.mark.editor
 
 
-@pytest.mark.parametrize("name", ["note.md", "note.txt", "COMMIT_EDITMSG"])
+@pytest.mark.parametrize(
+    "name",
+    ["a.md", "a.txt", "COMMIT_EDITMSG", "a.tex", "a.typ", "a.rst", "a.org", "a.adoc", "a.eml"],
+)
 def test_only_a_word_chosen_from_the_list_goes_in(terminal, name):
     languages, config = documented("docs/editors.md", "Helix", "toml")
     terminal.write(".config/helix/languages.toml", languages)

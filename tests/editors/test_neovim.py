@@ -23,11 +23,11 @@ ATTACHED = "luaeval('#vim.lsp.get_clients({ bufnr = 0 })')"
 class Neovim:
     """Neovim under the README's config, in insert mode on the file's last line."""
 
-    def __init__(self, terminal: Terminal, name="note.md", text="", config=""):
+    def __init__(self, terminal: Terminal, name="note.md", text="", config="", first=""):
         self.terminal = terminal
         (terminal.home / "foreword").symlink_to(ROOT)
         readme_config = documented("README.md", "Neovim", "lua")[0]
-        terminal.write(".config/nvim/init.lua", readme_config + config)
+        terminal.write(".config/nvim/init.lua", first + readme_config + config)
         file = terminal.write(f"notes/{name}", text + "\n")
         self._socket = terminal.home / "nvim"
         terminal.start("nvim", "--listen", self._socket, file)
@@ -51,7 +51,9 @@ def config_under(heading: str) -> str:
     return documented("docs/editors.md", heading, "lua")[0]
 
 
-@pytest.mark.parametrize("name", ["note.md", "note.txt", "COMMIT_EDITMSG"])
+@pytest.mark.parametrize(
+    "name", ["a.md", "a.txt", "COMMIT_EDITMSG", "a.tex", "a.typ", "a.rst", "a.org", "a.adoc"]
+)
 def test_tab_accepts_a_word_under_the_readme_config(terminal, name):
     neovim = Neovim(terminal, name)
     terminal.type("Los ")
@@ -182,3 +184,27 @@ def test_words_come_from_the_repository_around_the_file(terminal):
         return neovim.listed()
 
     eventually(list_afresh, lambda words: "Zorblax" in words)
+
+
+def test_a_mail_greets_its_reader_and_its_headers_are_silent(terminal):
+    headers = "From: Sam Reed <sam@example.org>\nTo: Annika Lind <annika@example.org>\nSubject:"
+    neovim = Neovim(terminal, "mutt-host-1000-12-34", "> Hi Sam,\n> Best regards,\n> Annika")
+    terminal.press("Escape")
+    terminal.settled_screen()
+    terminal.type("ggO" + headers.replace("\n", "\r") + " Los ")
+    assert "Angeles" not in terminal.settled_screen()
+    terminal.type("\r\rHi ")
+    terminal.wait_for("Hi Annika")
+    terminal.press("Tab")
+    assert "\n\nHi Annika" in neovim.text()
+
+
+def test_comments_get_ghost_text_once_that_is_turned_on_and_code_is_left_alone(terminal):
+    neovim = Neovim(terminal, "a.css", first=config_under("Comments"))
+    terminal.type("Los ")
+    assert "Angeles" not in terminal.settled_screen()
+    terminal.type("\t/* Los ")
+    terminal.wait_for("Los Angeles")
+    terminal.press("Tab")
+    assert neovim.text().startswith("Los \t/* Los Angeles")
+    assert neovim.evaluate("&omnifunc") == "csscomplete#CompleteCSS"

@@ -30,6 +30,8 @@ def window(tmp_path_factory):
             "foreword.neural": True,
         },
     )
+    snippet = {"scope": "latex,markdown", "prefix": "citepage", "body": "cited"}
+    write_settings(home / "notes/.vscode/own.code-snippets", {"own": snippet})
     with open_vscode(home) as window:
         yield window
 
@@ -163,6 +165,48 @@ def test_markdowns_own_path_list_still_opens(code):
     code.page.locator('.monaco-editor[data-uri$="first.md"] .view-lines').click()
     code.type("See [this](./")
     eventually(code.listed, lambda words: "closed.md" in words)
+
+
+def test_latex_has_ghost_text_in_prose_alone_and_its_lists_still_open(code):
+    code.new_note(language="LaTeX")
+    code.type("We have $x + Los ")
+    code.settle()
+    assert code.ghost() == ""
+    code.press("End")
+    code.type("$ in \\emph{Los A")
+    expect_ghost(code, "ngeles")
+    assert code.listed() == []
+    code.press("Tab", "End")
+    code.type(". Thank ")
+    code.settle()
+    code.press("Control+Space")
+    eventually(code.listed, lambda words: words[:1] == ["you"])
+    code.press("Enter")
+    assert code.text().endswith("\\emph{Los Angeles}. Thank \n")
+
+    # A snippet stands in for a LaTeX extension's list, which needs the same editor settings.
+    code.type("citep")
+    eventually(code.listed, lambda words: words == ["citepage"])
+
+
+def test_comments_are_off_until_turned_on_and_then_code_gets_no_list(code):
+    code.new_note(language="Python")
+    code.type("# Los ")
+    code.settle()
+    assert code.ghost() == ""
+    code.configure_user(comments=True)
+    code.wait_until_ready()
+    code.new_note(language="Python")
+    code.type("Los ")
+    code.settle()
+    assert code.ghost() == ""
+    code.type("# Los ")
+    expect_ghost(code, "Angeles")
+    code.press("Control+Space")
+    code.settle()
+    assert "Angeles" not in code.listed()
+    code.press("Escape")
+    code.configure_user()
 
 
 def test_words_come_from_workspace_files_that_are_not_open(code):

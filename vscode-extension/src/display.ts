@@ -6,18 +6,15 @@ import {
   type TextDocument,
   type TextDocumentChangeEvent,
 } from "vscode";
+import { hasOthersLists, listIsSafe } from "./languages";
 import { saveSetting, setting } from "./settings";
-
-const SOURCE_CONTROL_BOX = "scminput";
-export const LANGUAGES = ["markdown", "plaintext", "git-commit", SOURCE_CONTROL_BOX];
 
 const ONE_LETTER = /^\p{L}$/u;
 const ENDS_IN_A_WORD = /[\p{L}\p{M}\p{N}]$/u;
 
-/** The Source Control box ignores the editor default that stops Enter accepting from a list. */
-function listIsSafe(document: TextDocument): boolean {
-  return LANGUAGES.includes(document.languageId) && document.languageId !== SOURCE_CONTROL_BOX;
-}
+/** VS Code calls a list that typing opens "invoked" too, but it asks within 10 ms of the key. */
+const QUICKER_THAN_A_HAND_MS = 100;
+let lastTypedAt = 0;
 
 function listOpensItself(document: TextDocument): boolean {
   return setting("display") === "list" && listIsSafe(document);
@@ -29,9 +26,11 @@ export function wantsGhostText(document: TextDocument): boolean {
 
 /** Declining here leaves trigger characters working for others, such as Markdown's path list. */
 export function wantsList(document: TextDocument, trigger: CompletionTriggerKind): boolean {
-  return trigger === CompletionTriggerKind.TriggerCharacter
-    ? listOpensItself(document)
-    : listIsSafe(document);
+  const followsAKey = Date.now() - lastTypedAt < QUICKER_THAN_A_HAND_MS;
+  const isAutomatic =
+    trigger === CompletionTriggerKind.TriggerCharacter ||
+    (trigger === CompletionTriggerKind.Invoke && followsAKey && hasOthersLists(document));
+  return isAutomatic ? listOpensItself(document) : listIsSafe(document);
 }
 
 /** Stands in for `editor.quickSuggestions`, so that switching rewrites none of the user's settings. */
@@ -39,6 +38,7 @@ export async function openListAtFirstLetter(event: TextDocumentChangeEvent): Pro
   const { document, contentChanges, reason } = event;
   const [change] = contentChanges;
   const typed = change && reason === undefined && document === window.activeTextEditor?.document;
+  lastTypedAt = typed ? Date.now() : lastTypedAt;
   if (!typed || !ONE_LETTER.test(change.text) || !setting("enabled") || !listOpensItself(document)) {
     return;
   }

@@ -1,13 +1,14 @@
 import { commands, window, workspace, type ExtensionContext } from "vscode";
 import { WordBlocker } from "./blocking";
 import { openListAtFirstLetter, switchDisplay } from "./display";
+import { isServed } from "./languages";
 import { createMiddleware } from "./middleware";
 import { installNeural } from "./neural";
 import { Server } from "./server";
 import { saveSetting, SECTION, setting } from "./settings";
 import { Status } from "./status";
 
-const SETTINGS_THAT_RESTART = ["foreword.enabled", "foreword.serverPath"];
+const SETTINGS_THAT_RESTART = ["foreword.enabled", "foreword.comments", "foreword.serverPath"];
 
 let activeServer: Server | undefined;
 
@@ -36,7 +37,22 @@ export function activate(context: ExtensionContext): void {
     }),
   );
   activeServer = server;
-  void server.restart();
+  onceNeeded(context, () => void server.restart());
+}
+
+/** A window with no prose in it runs no server. */
+function onceNeeded(context: ExtensionContext, start: () => void): void {
+  if (workspace.textDocuments.some(isServed)) {
+    start();
+    return;
+  }
+  const listener = workspace.onDidOpenTextDocument((document) => {
+    if (isServed(document)) {
+      listener.dispose();
+      start();
+    }
+  });
+  context.subscriptions.push(listener);
 }
 
 export async function deactivate(): Promise<void> {

@@ -8,7 +8,7 @@ import {
   type ErrorHandler,
   type Middleware,
 } from "vscode-languageclient/node";
-import { LANGUAGES } from "./display";
+import { servedLanguages } from "./languages";
 import { forewordProgram, WORKING_FOLDER } from "./program";
 import { allSettings, SECTION, setting } from "./settings";
 import type { Status } from "./status";
@@ -77,7 +77,7 @@ export class Server {
       "Foreword",
       { command, args: ["serve"], options: { cwd: WORKING_FOLDER } },
       {
-        documentSelector: LANGUAGES.map((language) => ({ language })),
+        documentSelector: servedLanguages().map((language) => ({ language })),
         initializationOptions: allSettings,
         initializationFailedHandler: () => false,
         outputChannel: this.log,

@@ -6,6 +6,7 @@ export const SECTION = "foreword";
 interface Settings {
   enabled: boolean;
   display: "ghost" | "list";
+  comments: boolean;
   serverPath: string;
   blockedWords: string[];
   neural: boolean;

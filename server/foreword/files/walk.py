@@ -10,6 +10,7 @@ from foreword.errors import UnreadableError
 from foreword.files.exclusions import Exclusions
 from foreword.files.ignores import Ignores
 from foreword.files.kinds import is_folder_of_secrets, lies_among_secrets, objection_to_name
+from foreword.files.mail import is_mail, is_maildir
 
 _DEPENDENCY_FOLDERS = frozenset(
     {"node_modules", "bower_components", "site-packages", "dist-packages", "venv", "vendor"}
@@ -60,7 +61,7 @@ class Walk:
     def _visit(self, entry: os.DirEntry[str], ignores: Ignores) -> Visit:
         is_folder = entry.is_dir(follow_symlinks=False)
         objection: str | None
-        if entry.name.startswith("."):
+        if entry.name.startswith(".") and not is_maildir(entry.path):  # such as `.Sent`
             objection = "hidden"
         elif is_folder:
             objection = self._objection_to_folder(entry)
@@ -84,5 +85,7 @@ class Walk:
         is_linked = self.follows_links_to_files and os.path.isfile(entry)  # noqa: PTH113
         if not (is_linked or entry.is_file(follow_symlinks=False)):
             return "a link or a special file"
+        if is_mail(entry.path):
+            return None
         name = self.plain_name(entry.name)
-        return objection_to_name(name) if name else "not plain text or Markdown"
+        return objection_to_name(name) if name else "not a kind of text that is read"

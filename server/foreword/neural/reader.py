@@ -12,13 +12,15 @@ from foreword.neural import store
 from foreword.neural.network import WINDOW, Network
 from foreword.stage import Distribution
 from foreword.text.case import capitalise
-from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN
+from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN, QUOTED_SIGN
 from foreword.vocabulary import Ids
 
 _REFILL = WINDOW // 2  # tokens kept when the window slides
 _STRIDE = 48  # tokens fed between two looks for a newer question
 _ANCHOR = 100  # characters by which the window's start is found again
-_AS_WRITTEN = str.maketrans({"\n": "\n\n", "\t": " ", HEADING_SIGN: "#", OPAQUE_SIGN: "X"})
+_AS_WRITTEN = str.maketrans(
+    {"\n": "\n\n", "\t": " ", HEADING_SIGN: "#", QUOTED_SIGN: ">", OPAQUE_SIGN: "X"}
+)
 
 
 class NewWords(NamedTuple):

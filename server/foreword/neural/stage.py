@@ -60,6 +60,8 @@ class NeuralStage(Stage):
         self._host.finish(_LOADING)
 
     def refine(self, place: Place, context: Context, so_far: Refined) -> Refined | None:
+        if context.foreign:  # the network is English
+            return so_far
         if not self._is_ready:
             return None
         if (guess := self._guesses.get(place.prose_above + context.prose)) is None:

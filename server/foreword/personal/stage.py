@@ -14,7 +14,7 @@ from foreword.workspace.place import Place
 
 _BREAK = np.array([START_ID], np.int32)
 _LOOKUP_LENGTH = 4  # tokens
-OVERCONFIDENCE = 1.28  # derived by benchmarks/fit_ghost.py
+OVERCONFIDENCE, FOREIGN_OVERCONFIDENCE = 1.28, 4.0  # derived by benchmarks/fit_ghost.py
 
 
 class _Forecast(NamedTuple):
@@ -53,7 +53,7 @@ class PersonalStage(Stage):
         for name, expert in experts.items():
             if name != "tables":
                 expert.add_to(mixture, weighing.shares[name])
-        return Refined(mixture, OVERCONFIDENCE)
+        return Refined(mixture, FOREIGN_OVERCONFIDENCE if context.foreign else OVERCONFIDENCE)
 
     def observe(self, context: Context) -> None:
         for (experts, weighing), token in self._forecasts.settled_by(context):

@@ -10,6 +10,7 @@ from foreword.context import Context
 from foreword.query import Query
 from foreword.settings import Settings
 from foreword.suggestions.ranking import Ranker, Word
+from foreword.suggestions.source import Source
 from foreword.text.case import lower
 from foreword.text.tokens import normalise
 from foreword.vocabulary import FIRST_AFTER_SPACE
@@ -17,6 +18,7 @@ from foreword.vocabulary import FIRST_AFTER_SPACE
 _LONGEST_PHRASE = 8  # words
 # A new word may stand directly before these, and before a straight quote that closes.
 _LEAVES_ROOM = regex.compile(r"""$|[\s.,;:!?…)\]”’]|["'](?![\p{L}\p{N}])""")
+_ENDS_A_NAME = regex.compile(r"[^\]]*$|\]\]")  # not in the middle of a link
 _NEXT_WORD = regex.compile(r"[ \t]*(\p{L}[\p{L}\p{M}]*(?:['’]\p{L}+)*)")
 
 
@@ -54,7 +56,8 @@ class _Shown:
 
 
 class GhostWriter:
-    def __init__(self, ranker: Ranker, settings: Settings) -> None:
+    def __init__(self, ranker: Ranker, names: Source, settings: Settings) -> None:
+        self._names = names
         self._ranker = ranker
         self._confidence = settings.ghost_confidence
         self._rule = EVERY_KEY if settings.short_completions else FLUENT
@@ -62,6 +65,8 @@ class GhostWriter:
     def text(self, query: Query) -> str:
         cursor = query.cursor
         before = cursor.before + cursor.prefix
+        if cursor.name:
+            return self._rest_of_name(query)
         shown = query.place.keep(self, _Shown)
         rest = shown.rest_at(before, cursor.after)
         # Where each key counts, a last letter gives way to something that saves one.
@@ -98,6 +103,14 @@ class GhostWriter:
             if is_glued or following:  # more words would have to fit what is already written
                 return
             context = context.followed_by(normalise(best.text), best.id)
+
+    def _rest_of_name(self, query: Query) -> str:
+        typed, after = query.cursor.prefix, query.cursor.after
+        for name, probability in self._names.candidates(query, 1, ()):
+            is_plain = typed and name.startswith(typed) and _ENDS_A_NAME.match(after)
+            if is_plain and probability >= self._confidence:
+                return choose([Phrase(name[len(typed) :], probability)], self._rule)
+        return ""
 
     def _best(self, query: Query, context: Context, prefix: str) -> Word | None:
         for best in self._ranker.ranked(query, context, prefix, 1):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import regex
 
 from foreword.text.document import Document, Position
-from foreword.text.tokens import HEADING_SIGN, LETTERS, LONGEST_WORD, OPAQUE, tokenise
+from foreword.text.syntax import NameBegun
+from foreword.text.tokens import HEADING_SIGN, LETTERS, LONGEST_WORD, OPAQUE, QUOTED_SIGN, tokenise
 
 # Characters read on either side of the cursor, so that a huge block costs no more than this.
 _REACH_BACK, _REACH_AHEAD = 4000, 1000
@@ -34,6 +35,7 @@ class Cursor:
     # Tab should indent here, or a quotation has just been closed: offer nothing unless asked.
     is_quiet: bool
     alternative_to: str = ""  # `read` in `read/wri`. It is a path, unless that is a word
+    name: NameBegun | None = None  # then `prefix` is all that is typed of it
 
 
 def cursor_at(document: Document, at: Position) -> Cursor | None:
@@ -43,9 +45,12 @@ def cursor_at(document: Document, at: Position) -> Cursor | None:
         return None
     begun = _WORD_BEGUN.match(line, max(at.column - 2 * LONGEST_WORD, 0), at.column)
     prefix = begun[0] if begun else ""
+    word_start = at.column - len(prefix)
+    if name := document.syntax.name_begun(line[max(at.column - _REACH_BACK, 0) : at.column]):
+        prefix, word_start = name.typed, at.column - len(name.sign + name.typed)
     # In steps, so that the context stays the same from one key to the next.
-    reach = max(at.column - len(prefix) - _REACH_BACK, 0) // 1000 * 1000
-    head = line[reach : at.column - len(prefix)]
+    reach = max(word_start - _REACH_BACK, 0) // 1000 * 1000
+    head = line[reach:word_start]
     if reach:
         head = head.partition(" ")[2]
     tail = line[at.column : at.column + _REACH_AHEAD]
@@ -59,13 +64,18 @@ def cursor_at(document: Document, at: Position) -> Cursor | None:
     prose = document.read(block, [*above, head + _PROBE + tail, *below], _PROBE)
 
     before, probe, after = prose.rpartition(_PROBE)
+    paragraph = before.rpartition("\n")[2]
+    if not probe or paragraph.startswith(QUOTED_SIGN):
+        return None
+    if name:
+        return Cursor(block, before, prefix, after, is_quiet=False, name=name)
     alternative = _ALTERNATIVE.match(before) if prefix else None
     if alternative and alternative[1].lower() not in _FOLDER_NAMES:
         before = f"{before[:-1]}, "  # which is how the model knows alternatives
-    piece = (before[-200:] + probe).split()[-1] + (_PROBE + after).split()[0][1:] if probe else ""
+    piece = (before[-200:] + probe).split()[-1] + (_PROBE + after).split()[0][1:]
     if _PROBE not in tokenise(piece) or OPAQUE in tokenise(prefix):
         return None
-    nothing_written = not before.rpartition("\n")[2].strip(f" {HEADING_SIGN}")
+    nothing_written = not paragraph.strip(f" \t{HEADING_SIGN}")
     at_margin = nothing_written or document.syntax.tab_indents(head)
     closes_quote = prefix.endswith(("'", "’")) and bool(_OPEN_QUOTE.match(before))
     is_quiet = closes_quote or (at_margin and not prefix)

@@ -21,7 +21,7 @@ from foreword.text.labels import (
 )
 from foreword.text.running import FUNCTION_WORDS, is_running
 from foreword.text.syntax import Kind, Paragraph
-from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN
+from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN, QUOTED_SIGN
 
 _LABEL_AND_VALUE = regex.compile(
     rf"{LABEL}{QUALIFIER}[ \"'”*_]{{0,4}}(?:"
@@ -76,6 +76,8 @@ class _Redactor:
     def lines_of(self, paragraph: Paragraph) -> list[str]:
         if paragraph.kind is Kind.HEADING:
             return [f"{HEADING_SIGN} {self._heading(paragraph)}"]
+        if paragraph.kind is Kind.QUOTED:
+            return [f"{QUOTED_SIGN} {self.lines_of(paragraph._replace(kind=Kind.TEXT))[0]}"]
         if self.taint == UNTAINTED and not label_places(paragraph.text):
             return paragraph.text.split("\n")
         is_governed = self._enter(paragraph) or bool(self.taint.section)

@@ -1,5 +1,6 @@
 """The first seam: what the rest of Foreword needs to know about a kind of document."""
 
+import re
 from collections.abc import Hashable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
@@ -9,12 +10,15 @@ from typing import NamedTuple, Protocol
 State = Hashable
 TOP: State = "top"  # before a document's first line
 
+_LETTERED_MARKER = re.compile(r"[\s>]*\(?(?:[a-z]|[ivx]{2,4})[.)] +|[\s>]*[-+*] \[[xX]\] +")
+
 
 class Kind(Enum):
     TEXT = auto()
     HEADING = auto()
     HEADER_ROW = auto()
     ROW = auto()
+    QUOTED = auto()  # someone else's words, in a mail
 
 
 class Paragraph(NamedTuple):
@@ -30,6 +34,21 @@ class BlockStart(NamedTuple):
     state: State
     # Inside a paragraph, table or the like. Only long ones are cut there.
     is_inner: bool = False
+
+
+class NameBegun(NamedTuple):
+    """Markup that is being typed, and that takes a name instead of words."""
+
+    sign: str  # that opened it
+    typed: str
+    choices: tuple[str, ...] = ()  # if the syntax knows them; or else the writer's text does
+
+
+class Correspondents(NamedTuple):
+    """The words of their names, first names first."""
+
+    writer: tuple[str, ...] = ()
+    readers: tuple[str, ...] = ()
 
 
 class Syntax(Protocol):
@@ -57,7 +76,16 @@ class Syntax(Protocol):
 
     def tab_indents(self, line_so_far: str) -> bool:
         """Whether only markup precedes the cursor, so that Tab belongs to the editor."""
+        if line_so_far.rstrip().endswith("|") or _LETTERED_MARKER.fullmatch(line_so_far):
+            return True
         return not any(map(str.isalpha, line_so_far))
+
+    def name_begun(self, line_so_far: str) -> NameBegun | None:
+        return None
+
+    def correspondents(self, lines: Sequence[str]) -> Correspondents:
+        """Who a whole document is from and to, if it is a letter."""
+        return Correspondents()
 
 
 def clipped(line: str) -> str:

@@ -22,8 +22,8 @@ OPENING_MARKS = ("(", "“", "¿", "¡", "$", "—", "&")
 # Context that is never suggested. Model files number these tokens in this order.
 MARKS = (START, *CLOSING_MARKS, *OPENING_MARKS, NUMBER, OPAQUE, UNKNOWN)
 
-# Unicode reserves the first two as noncharacters, for a program's own use.
-_LINE_SIGN, HEADING_SIGN, OPAQUE_SIGN = "\ufdd0", "\ufdd1", "\ufffc"
+# Unicode reserves the first three as noncharacters, for a program's own use.
+_LINE_SIGN, HEADING_SIGN, QUOTED_SIGN, OPAQUE_SIGN = "\ufdd0", "\ufdd1", "\ufdd2", "\ufffc"
 LONGEST_WORD = 40
 _LONGEST_PIECE = 120
 

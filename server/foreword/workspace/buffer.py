@@ -66,6 +66,9 @@ class Buffer:
             self._shared = recurring, Shared(ids, np.bincount(ids).astype(np.float32))
         return self._shared[1]
 
+    def names(self) -> list[str]:
+        return [name for reading in self._blocks if reading for name in reading.names]
+
     def catch_up(self, until: float, sparing: int | None) -> bool:
         """Read blocks until a `perf_counter` time, except the one being written. True if done."""
         block = -1

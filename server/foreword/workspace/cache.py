@@ -46,6 +46,7 @@ class Entry(NamedTuple):
 
     words: list[str]
     ids: Ids
+    names: list[str]  # its tags and wikilinks
 
 
 class _NoPickleDisk(diskcache.Disk):  # type: ignore[misc]
@@ -174,7 +175,7 @@ def _is_current(key: bytes) -> bool:
 
 
 def _encode(entry: Entry) -> bytes:
-    words = " ".join(entry.words).encode()
+    words = "\n".join([" ".join(entry.words), *entry.names]).encode()
     body = words + entry.ids.astype("<i4").tobytes()
     return _HEADER.pack(zlib.crc32(body), len(words)) + body
 
@@ -184,4 +185,5 @@ def _decode(value: bytes) -> Entry | None:
     body = value[_HEADER.size :]
     if zlib.crc32(body) != checksum:
         return None
-    return Entry(body[:length].decode().split(), np.frombuffer(body[length:], "<i4"))
+    words, *names = body[:length].decode().split("\n")
+    return Entry(words.split(), np.frombuffer(body[length:], "<i4"), names)

@@ -7,7 +7,7 @@ from pathlib import Path
 import platformdirs
 
 # Raise this when the same file would teach other tokens. Entries from before are then erased.
-RULES_VERSION = 3
+RULES_VERSION = 4
 
 
 def cache_folder() -> Path:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 import numpy as np
 
@@ -25,6 +26,7 @@ class Snapshot:
     words: list[str]  # which the ids in `text` stand for: the marks, then words in order
     spans: Mapping[str, tuple[int, int]]  # where each file's tokens lie in `text`
     recurring: frozenset[str]  # lone words that stand in two files
+    names: Mapping[str, list[str]]  # each file's tags and wikilinks
     compounds: Compounds
     text: Ids
     order: Ids  # places in `text`, sorted by the token before and then by the one before that
@@ -63,6 +65,7 @@ class Index:
         self.words, self.text, self.recurring = snapshot.words, snapshot.text, snapshot.recurring
         self.compounds = snapshot.compounds
         self._order, self._spans = snapshot.order, snapshot.spans
+        self._names = snapshot.names
         self.counts = np.zeros(len(self.words), np.float32)
         self._is_withdrawn = np.zeros(len(self.text), bool)
         self._withdrawn: set[str] = set()
@@ -74,6 +77,12 @@ class Index:
     def uses(self, word: str) -> float:
         place = bisect_left(self.words, word, FIRST_WORD)
         return float(self.counts[place]) if self.words[place : place + 1] == [word] else 0.0
+
+    def names(self) -> list[str]:
+        """The files' tags and wikilinks, and a link to each note."""
+        titles = [f"[[{PurePath(path).stem}" for path in self._spans if path.endswith(".md")]
+        current = (names for path, names in self._names.items() if path not in self._withdrawn)
+        return titles + [name for names in current for name in names]
 
     def withdraw(self, paths: set[str]) -> None:
         """Leave out just these files, whose open buffers are newer."""

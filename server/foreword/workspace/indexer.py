@@ -9,7 +9,9 @@ from foreword.background import Connection, Notice, Progress
 from foreword.vocabulary import NO_IDS, Lexicon, Vocabulary
 from foreword.workspace.cache import Cache
 from foreword.workspace.compounds import compounds_in
+from foreword.workspace.dictionary import Dictionary
 from foreword.workspace.index import Snapshot, sorted_places
+from foreword.workspace.mailboxes import Mailboxes
 from foreword.workspace.scope import Scope
 from foreword.workspace.shelf import Shelf
 from foreword.workspace.survey import Survey
@@ -24,8 +26,8 @@ def follow_files(scope: Scope, connection: Connection) -> None:
     """Index, then scan again for as long as the parent keeps saying that the writer is active."""
     if hasattr(os, "nice"):
         os.nice(10)
-    lexicon: Lexicon = connection.recv()
-    indexer = _Indexer(lexicon, connection)
+    lexicons: list[Lexicon] = connection.recv()
+    indexer = _Indexer(Dictionary(list(map(Vocabulary, lexicons))), scope, connection)
     active_at = time.monotonic()
     while True:
         began = time.process_time()
@@ -49,24 +51,32 @@ def _wait_for_next_scan(connection: Connection, pause: float, active_at: float) 
 
 
 class _Indexer:
-    def __init__(self, lexicon: Lexicon, connection: Connection) -> None:
+    def __init__(self, dictionary: Dictionary, scope: Scope, connection: Connection) -> None:
         self._connection = connection
-        self._cache = Cache(lexicon.checksum())
+        self._cache = Cache(dictionary.checksum())
         self._cache.purge_older_rules()
-        self._shelf = Shelf(Vocabulary(lexicon), self._cache)
+        self._mailboxes = Mailboxes(scope.addresses)
+        self._shelf = Shelf(dictionary, self._cache, self._mailboxes)
         self._has_sent = False
         self._warned: set[str] = set()
         self._named: set[str] = set()
 
     def update(self, survey: Survey) -> None:
-        has_changed = self._shelf.update(survey.stamps, self._report)
-        self._name_faults(survey.faults | self._shelf.faults)
+        addresses = self._mailboxes.addresses
+        own_mail = self._mailboxes.with_own_messages(survey.mail)
+        if addresses != self._mailboxes.addresses:  # what was read of the mail no longer holds
+            self._shelf.update(survey.stamps, self._report)
+            self._has_sent = False
+        has_changed = self._shelf.update(survey.stamps + own_mail, self._report)
+        self._name_faults(survey.faults | self._mailboxes.faults | self._shelf.faults)
+        if self._mailboxes.is_writer_unknown:
+            self.warn("Your mail does not show which address is yours. Name it in `mailAddresses`.")
         if self._has_sent and not has_changed:
             return
         self._cache.purge(survey.rules_out)
-        words, ids, spans, recurring = self._shelf.text()
+        words, ids, spans, recurring, names = self._shelf.text()
         self._connection.send(
-            Snapshot(words, spans, recurring, compounds_in(ids, words), NO_IDS, NO_IDS)
+            Snapshot(words, spans, recurring, names, compounds_in(ids, words), NO_IDS, NO_IDS)
         )
         self._connection.send_bytes(sorted_places(ids).view(np.uint8))
         self._connection.send_bytes(ids.view(np.uint8))

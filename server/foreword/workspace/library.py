@@ -10,11 +10,12 @@ import numpy as np
 
 from foreword.background import Connection, Host, Notice, Progress, Worker
 from foreword.text.document import BlockChange, Document
-from foreword.text.syntaxes import syntax_of_file
-from foreword.vocabulary import NO_IDS, Counts, Ids, Vocabulary, joined
+from foreword.text.syntaxes import MAIL, syntax_of_file
+from foreword.vocabulary import NO_IDS, Counts, Ids, joined
 from foreword.workspace.buffer import Buffer
 from foreword.workspace.cache_folder import may_hold_older_entries
 from foreword.workspace.compounds import Compounds, compounds_in
+from foreword.workspace.dictionary import Dictionary
 from foreword.workspace.index import Index, Message, Snapshot, receive
 from foreword.workspace.reading import Reader
 from foreword.workspace.scope import Scope
@@ -57,7 +58,7 @@ def _follow_files(scope: Scope, connection: Connection) -> None:
 
 class Library:
     def __init__(
-        self, scope: Scope, dictionary: Vocabulary, host: Host, on_new_index: Callable[[], None]
+        self, scope: Scope, dictionary: Dictionary, host: Host, on_new_index: Callable[[], None]
     ) -> None:
         self.scope = scope
         self.dictionary = dictionary
@@ -71,7 +72,7 @@ class Library:
         if scope.roots or may_hold_older_entries():
             host.progress(_INDEXING, 0)
             self._worker = Worker(host, partial(_follow_files, scope), receive, self._hear)
-            self._worker.send(dictionary.lexicon)
+            self._worker.send(dictionary.lexicons)
 
     def stop(self) -> None:
         if self._worker:
@@ -125,11 +126,21 @@ class Library:
             counts[: len(tally)] += tally[: len(counts)]
         return Surroundings(words, above, below, other_buffers, counts, self._index, is_writing)
 
+    def names(self, document: Document) -> list[str]:
+        """Each use of a tag or wikilink that a document may know of, and each note's title."""
+        names = self._index.names() if self._index else []
+        for buffer in self._buffers.values():
+            is_heard = buffer.document is document or self._stands_for_its_file(buffer)
+            if is_heard and buffer.is_writing:
+                names += buffer.names()
+        return names
+
     def _stands_for_its_file(self, buffer: Buffer) -> bool:
         """Only such a buffer informs others: its file would, and is read in the same way."""
         if not (buffer.path and self._index and str(buffer.path) in self._index):
             return False
-        return buffer.document.syntax is syntax_of_file(buffer.path.name)
+        syntax = buffer.document.syntax
+        return syntax is syntax_of_file(buffer.path.name) and syntax is not MAIL
 
     def _hear(self, message: Message) -> None:
         if isinstance(message, Notice):

@@ -7,11 +7,13 @@ import numpy as np
 
 from foreword.files.kinds import OPENING, objection_to_name, objection_to_text
 from foreword.text.document import Document
+from foreword.text.names import names_in
 from foreword.text.running import fragments_of
 from foreword.text.seed_phrases import SeedRoles, seed_phrases
 from foreword.text.strangers import hide_strangers
-from foreword.text.tokens import is_term, is_word, tokenise
-from foreword.vocabulary import NO_IDS, OPAQUE_ID, UNKNOWN_ID, Ids, Vocabulary, joined
+from foreword.text.tokens import OPAQUE_SIGN, QUOTED_SIGN, is_term, is_word, tokenise
+from foreword.vocabulary import NO_IDS, OPAQUE_ID, UNKNOWN_ID, Ids, joined
+from foreword.workspace.dictionary import Dictionary
 from foreword.workspace.words import Words
 
 _SENTENCES_FOR_A_TERM = 3
@@ -21,11 +23,13 @@ class Reading(NamedTuple):
     ids: Ids
     # Each use of a word that the dictionary lacks, outside any running sentence.
     loose: Ids
+    names: tuple[str, ...] = ()  # its tags and wikilinks
 
     @classmethod
     def of_parts(cls, parts: Iterable["Reading"]) -> "Reading":
         parts = list(parts)
-        return cls(joined(part.ids for part in parts), joined(part.loose for part in parts))
+        names = tuple(name for part in parts for name in part.names)
+        return cls(joined(part.ids for part in parts), joined(part.loose for part in parts), names)
 
 
 class Lesson(NamedTuple):
@@ -37,8 +41,7 @@ class Lesson(NamedTuple):
 
 
 class Reader:
-    def __init__(self, dictionary: Vocabulary) -> None:
-        """The model's vocabulary says which words are known, and how they are capitalised."""
+    def __init__(self, dictionary: Dictionary) -> None:
         self.words = Words()
         self._dictionary = dictionary
 
@@ -46,12 +49,28 @@ class Reader:
         """Reading paragraphs one by one gives the same as reading them together."""
         if not prose:
             return Reading(NO_IDS, NO_IDS)
-        is_known = self._dictionary.in_model
+        is_known = self._dictionary.knows
         prose = hide_strangers(prose, is_known)
+        if QUOTED_SIGN in prose:
+            prose = "\n".join(map(self._without_others_style, prose.split("\n")))
         tokens = self._dictionary.in_usual_spelling(tokenise(prose))
         in_fragments = tokenise(" ".join(fragments_of(prose)))
         loose = [token for token in in_fragments if is_word(token) and not is_known(token)]
-        return Reading(self.words.ids_of(tokens), self.words.ids_of(loose))
+        return Reading(self.words.ids_of(tokens), self.words.ids_of(loose), names_in(prose))
+
+    def _without_others_style(self, paragraph: str) -> str:
+        """Of a quoted one, only the names and the words that show its subject are kept."""
+        if not paragraph.startswith(QUOTED_SIGN):
+            return paragraph
+        tokens = self._dictionary.in_usual_spelling(tokenise(paragraph[1:]))
+        kept = []
+        for token in tokens:
+            if is_word(token) and token != "I" and self._dictionary.is_topical(token):
+                # Only the words of a name stay side by side.
+                kept.append(token if token[0].isupper() else f"{OPAQUE_SIGN} {token} {OPAQUE_SIGN}")
+            elif kept and not kept[-1].endswith(OPAQUE_SIGN):
+                kept.append(OPAQUE_SIGN)
+        return " ".join([OPAQUE_SIGN, *kept])
 
     def lesson(self, reading: Reading) -> Lesson:
         """`reading` is of a whole document, since any part of it can vouch for a word."""

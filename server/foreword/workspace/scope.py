@@ -6,5 +6,6 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Scope:
-    roots: tuple[Path, ...]  # resolved
+    roots: tuple[Path, ...]  # resolved folders, and mail files
     exclude: tuple[str, ...]
+    addresses: tuple[str, ...] = ()  # the writer's, if they were stated

@@ -13,13 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from foreword.errors import UnreadableError
+from foreword.files.mail import is_mail
 from foreword.text.document import Document
 from foreword.text.encoding import decode
 from foreword.text.syntaxes import PLAIN, syntax_of_file
 from foreword.text.tokens import MARKS, UNKNOWN, is_word
-from foreword.vocabulary import FIRST_WORD, NO_IDS, Ids, Vocabulary
+from foreword.vocabulary import FIRST_WORD, NO_IDS, Ids
 from foreword.workspace.cache import Cache, Entry, Stamp
+from foreword.workspace.dictionary import Dictionary
 from foreword.workspace.index import LONGEST_TEXT
+from foreword.workspace.mailboxes import Mailboxes
 from foreword.workspace.reading import Reader, Reading, is_writing
 
 _BATCH = 100  # files to a cache transaction
@@ -33,15 +36,18 @@ class Text(NamedTuple):
     ids: Ids  # into `words`
     spans: dict[str, tuple[int, int]]  # where each file lies, if it is writing
     recurring: frozenset[str]  # lone words that stand in two files
+    names: dict[str, list[str]]
 
 
 class _File(NamedTuple):
     ids: Ids | None  # None if it is not writing. Lone words have the id of their digest
     digests: list[str]
+    names: list[str]
 
 
 class Shelf:
-    def __init__(self, dictionary: Vocabulary, cache: Cache) -> None:
+    def __init__(self, dictionary: Dictionary, cache: Cache, mailboxes: Mailboxes) -> None:
+        self._mailboxes = mailboxes
         self._reader = Reader(dictionary)
         self._cache = cache
         self._files: dict[Stamp, _File] = {}
@@ -74,24 +80,28 @@ class Shelf:
                 end = min(start + len(file.ids), LONGEST_TEXT)
                 ids[start:end] = renumbering.take(file.ids[: end - start])
                 spans[stamp.path] = (start, end)
-        return Text(words, ids[:end], spans, recurring)
+        names = {stamp.path: file.names for stamp, file in self._files.items() if file.names}
+        return Text(words, ids[:end], spans, recurring, names)
 
     def _load(self, stamps: list[Stamp]) -> None:
         fresh = {}
         for stamp in stamps:
             entry = self._cache.get(stamp)
-            if entry is None and (entry := self._read(stamp)):
+            # Which of its messages are the writer's depends on other files, so mail is not cached.
+            if entry is None and (entry := self._read(stamp)) and not is_mail(stamp.path):
                 fresh[stamp] = entry
             if entry:
                 digests = [word for word in entry.words if word[0] == _DIGEST_SIGN]
                 ids = self._reader.words.ids_of(entry.words).take(entry.ids)
-                self._files[stamp] = _File(ids, digests)
+                self._files[stamp] = _File(ids, digests, entry.names)
         self._cache.put(fresh)
 
     def _read(self, stamp: Stamp) -> Entry | None:
         """None for what is not writing or cannot be read, neither of which is cached."""
         path = Path(stamp.path)
         try:
+            if is_mail(stamp.path):
+                return self._entry_for(stamp, self._mailboxes.own_prose(stamp))
             text = decode(path.read_bytes())
         except OSError as error:  # it is tried again at the next update
             if not isinstance(error, FileNotFoundError):
@@ -102,21 +112,22 @@ class Shelf:
         else:
             document = Document(text, syntax_of_file(path.name) or PLAIN)
             if is_writing(document, path.name):
-                entry = self._entry_for(stamp, document)
+                entry = self._entry_for(stamp, _long_stretches(document))
                 # Text without one word may be encrypted, and its buffer the plain text.
                 if not set(entry.words).issubset(MARKS) or not text.strip():
                     return entry
-        self._files[stamp] = _File(None, [])
+        self._files[stamp] = _File(None, [], [])
         return None
 
-    def _entry_for(self, stamp: Stamp, document: Document) -> Entry:
+    def _entry_for(self, stamp: Stamp, prose: Iterator[str]) -> Entry:
         reader = self._reader
-        lesson = reader.lesson(Reading.of_parts(map(reader.read, _long_stretches(document))))
+        reading = Reading.of_parts(map(reader.read, prose))
+        lesson = reader.lesson(reading)
         lone = {word: reader.words.tokens[word] for word in lesson.lone.tolist()}
         self._lone_words[stamp] = list(lone.values())
         used, ids = np.unique(lesson.ids, return_inverse=True)
         words = [_digest(lone[i]) if i in lone else reader.words.tokens[i] for i in used.tolist()]
-        return Entry(words, ids.astype(np.int32))
+        return Entry(words, ids.astype(np.int32), list(reading.names))
 
     def _recurring_words(self) -> frozenset[str]:
         holders = Counter(digest for file in self._files.values() for digest in file.digests)

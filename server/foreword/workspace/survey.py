@@ -6,6 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from foreword.files.exclusions import Exclusions
+from foreword.files.mail import is_mail
 from foreword.files.walk import Visit, Walk
 from foreword.text.syntaxes import syntax_of_file
 from foreword.workspace.cache import Stamp
@@ -13,6 +14,7 @@ from foreword.workspace.scope import Scope
 
 LARGEST_FILE = 10 * 10**6  # bytes
 MOST_TEXT = 64 * 10**6
+MOST_MAIL = 2 * 10**9  # with its attachments
 MOST_ENTRIES = 200_000  # files and folders looked at
 _REMEDY = "Narrow it with `exclude`, or name the folders of your writing in `learnFrom`."
 
@@ -24,6 +26,12 @@ class Survey:
         self._walks = [
             Walk(root, Exclusions(root, scope.exclude), _plain_name, not _is_home(root))
             for root in scope.roots
+            if not is_mail(str(root)) or root.is_dir()
+        ]
+        self._named_mail = [
+            str(root)
+            for root in scope.roots
+            if root.is_file() and not Exclusions(root.parent, scope.exclude).cover(str(root))
         ]
         for walk in self._walks:
             if not walk.enters_folders:
@@ -31,7 +39,9 @@ class Survey:
                     f"{walk.root} holds your home folder, so its subfolders are not read. "
                     "Name the folders of your writing in `learnFrom`."
                 )
-        self.stamps = sorted(self._stamps_within_limits())
+        stamps = list(self._stamps())
+        self.mail = sorted(self._mail_within_limit(s for s in stamps if is_mail(s.path)))
+        self.stamps = sorted(self._text_within_limits(s for s in stamps if not is_mail(s.path)))
         self._paths = {stamp.path for stamp in self.stamps}
 
     def rules_out(self, path: str) -> bool:
@@ -45,16 +55,27 @@ class Survey:
                 return True
         return False
 
-    def _stamps_within_limits(self) -> Iterator[Stamp]:
-        total = 0
-        for path in dict.fromkeys(self._files()):  # roots may overlap
+    def _stamps(self) -> Iterator[Stamp]:
+        for path in dict.fromkeys([*self._named_mail, *self._files()]):  # roots may overlap
             try:
-                stamp = Stamp.of(path, os.lstat(path))
+                yield Stamp.of(path, os.lstat(path))
             except FileNotFoundError:
                 continue
             except OSError as error:
                 self.faults[path] = f"cannot be read: {error.strerror}."
-                continue
+
+    def _mail_within_limit(self, stamps: Iterator[Stamp]) -> Iterator[Stamp]:
+        total = 0
+        for stamp in stamps:
+            if total + stamp.size > MOST_MAIL:
+                self._warn(f"Mail beyond {MOST_MAIL // 10**9} GB is not read. Name only Sent.")
+            else:
+                total += stamp.size
+                yield stamp
+
+    def _text_within_limits(self, stamps: Iterator[Stamp]) -> Iterator[Stamp]:
+        total = 0
+        for stamp in stamps:
             if stamp.size > LARGEST_FILE:
                 self._warn(f"Files over {LARGEST_FILE // 10**6} MB are not learned from.")
             elif (total := total + stamp.size) > MOST_TEXT:

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from foreword.background import Host
 from foreword.text.document import LONGEST_DOCUMENT, Document, Position
 from foreword.text.syntax import Syntax
 from foreword.vocabulary import Vocabulary
+from foreword.workspace.dictionary import Dictionary
 from foreword.workspace.library import Library
 from foreword.workspace.place import Place
 from foreword.workspace.scope import Scope
@@ -24,12 +26,13 @@ class Workspace:
         self._place: Place | None = None
         self._is_catching_up = False
 
-    def learn(self, scope: Scope, dictionary: Vocabulary) -> None:
-        """`dictionary` only says which words are known, and how they are capitalised."""
-        if self._library and (self._library.scope, self._library.dictionary) == (scope, dictionary):
+    def learn(self, scope: Scope, vocabularies: Sequence[Vocabulary]) -> None:
+        """The vocabularies only say which words are known, and how they are capitalised."""
+        old = self._library
+        if old and (old.scope, old.dictionary.vocabularies) == (scope, tuple(vocabularies)):
             return
         self.stop_learning()
-        self._library = Library(scope, dictionary, self._host, self._changed)
+        self._library = Library(scope, Dictionary(vocabularies), self._host, self._changed)
         for document, path in self._paths.items():
             self._library.open(document, path)
         self._changed()

@@ -3,11 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from foreword.text.syntax import BlockStart, Paragraph, State
+from foreword.text.syntax import BlockStart, NameBegun, Paragraph, State
 from foreword.text.syntaxes.plain import Plain
 from foreword.text.tokens import OPAQUE_SIGN
 
 _DIFF_BEGINS = re.compile(r"# -+ >8 -+|diff --git ")
+_TRAILERS = (
+    *("Signed-off-by:", "Co-authored-by:", "Reviewed-by:", "Acked-by:", "Tested-by:"),
+    *("Reported-by:", "Suggested-by:", "Co-developed-by:", "Helped-by:"),
+)
 _IN_DIFF: State = "diff"  # which nothing ends
 
 
@@ -32,6 +36,13 @@ class Commit(Plain):
         if _DIFF_BEGINS.match(old_line) or _DIFF_BEGINS.match(new_line):
             return False
         return super().keeps_structure(old_line, new_line)
+
+    def name_begun(self, line_so_far: str) -> NameBegun | None:
+        """Until its hyphen, a trailer may as well be a sentence."""
+        typed = line_so_far.lower()
+        if "-" in typed and any(trailer.lower().startswith(typed) for trailer in _TRAILERS):
+            return NameBegun("", line_so_far, _TRAILERS)
+        return None
 
     def cleaned(self, line: str) -> str:
         return "" if line.removeprefix("\ufeff").startswith("#") else super().cleaned(line)

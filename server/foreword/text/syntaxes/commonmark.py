@@ -4,7 +4,7 @@ The only module that knows pyromark.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyromark
@@ -26,14 +26,9 @@ _INLINE_NON_PROSE = frozenset({"Code", "InlineMath", "DisplayMath"})
 _BREAKS = ("SoftBreak", "HardBreak")
 _ROW_KINDS = {"TableHead": Kind.HEADER_ROW, "TableRow": Kind.ROW}
 _CODE_ELEMENT = regex.compile(r"<(/?)(?:code|kbd|samp|tt|pre|script|style)\b", regex.IGNORECASE)
-# A block is parsed without the document's definitions, so references stay in its text.
-_REFERENCE = regex.compile(r"(?<=\])\[[^\[\]\n]{0,200}\]|\[\^[^\[\]\s]{1,50}\]:?")
-# What the parser takes for text while its closing half has not been typed.
-_UNCLOSED = regex.compile(
-    r"`[^\n]*|\$\$[^\n]*|(?<!\w)\$[\p{L}\\({][^\t\n]*|<!--[^\n]*|</?\p{L}[^\t\n>]*"
-    r"|\][(\[][^\t\n)]*|\{[{%][^\n}]*"
+_BREAKING_ELEMENT = regex.compile(
+    r"</?(?:br|p|div|li|t[dhr]|h\d|d[dt]|summary)\b", regex.IGNORECASE
 )
-_MAY_BE_MARKUP = re.compile(r"[`$<\]{]")
 _CONTAINER_MARKER = re.compile(rb"[ \t>]*(?:[-+*]|\d+[.)]|\[\^[^\]\n]*\]:)(?:[ \t]{1,4}(?=\S))?")
 _EMPTY_CONTENT = "<!---->"
 
@@ -91,8 +86,8 @@ def _empty_container(source: bytes, begin: int) -> str:
     return f"{opening}{gap}{_EMPTY_CONTENT}"
 
 
-def paragraphs_of(source: str) -> list[Paragraph]:
-    """The text that a reader would read."""
+def paragraphs_of(source: str, finished: Callable[[str], str]) -> list[Paragraph]:
+    """The text that a reader would read. Each paragraph's goes through `finished`."""
     paragraphs: list[Paragraph] = []
     parts: list[str] = []
     in_code = False
@@ -109,11 +104,14 @@ def paragraphs_of(source: str) -> list[Paragraph]:
             if tag == "TableCell":
                 parts.append("\n" if kind == "End" else "")
             elif (kind, tag) == ("End", "Heading"):
-                paragraphs.append(Paragraph(_text_of(parts), Kind.HEADING, int(details[1])))
+                paragraphs.append(
+                    Paragraph(finished("".join(parts)), Kind.HEADING, int(details[1]))
+                )
                 parts = []
             elif parts:
                 shape = _ROW_KINDS.get(tag, Kind.TEXT)
-                paragraphs += _with_loose_rows(Paragraph(_text_of(parts), shape, list_depth))
+                text = finished("".join(parts).removesuffix("\n"))
+                paragraphs += _with_loose_rows(Paragraph(text, shape, list_depth))
                 parts = []
             if tag == "Item":
                 list_depth += 1 if kind == "Start" else -1
@@ -124,16 +122,9 @@ def paragraphs_of(source: str) -> list[Paragraph]:
         elif kind == "InlineHtml":
             if element := _CODE_ELEMENT.match(content):
                 in_code = not element[1]
-            elif content.lower().startswith("<br"):
+            elif _BREAKING_ELEMENT.match(content) and parts[-1:] != ["\t"]:
                 parts.append("\t")
     return paragraphs
-
-
-def _text_of(parts: list[str]) -> str:
-    text = "".join(parts).removesuffix("\n")
-    if _MAY_BE_MARKUP.search(text):
-        return _UNCLOSED.sub(OPAQUE_SIGN, _REFERENCE.sub("", text))
-    return text
 
 
 def _with_loose_rows(paragraph: Paragraph) -> list[Paragraph]:

@@ -1,10 +1,17 @@
-"""Plain text. People borrow Markdown's lists, headings and quotes for it, so it is read as that."""
+"""Plain text. People borrow Markdown's lists, headings, quotes and fences for it, but no more."""
 
 import re
 
+from foreword.text.syntax import NameBegun
+from foreword.text.syntaxes import dialects
 from foreword.text.syntaxes.markdown import Markdown
+from foreword.text.tokens import OPAQUE_SIGN
 
 _LIST_ITEM = re.compile(r"(?:[-+*]|\d+[.)]) ")
+_LETTERED_ITEM = re.compile(r"^(?:\(?(?:[a-z]|[ivx]{2,4})\)|[a-z]\.) +")
+# A pair of backticks is code to everyone. One alone, or two together, opens a quotation.
+_SIGNS = re.compile(r"(?<!`)`[^`\s](?:[^`]*[^`\s])?`(?![`\w])|``?|[$<]")
+_AS_TEXT = {"`": "‘", "``": "“", "$": "&#36;", "<": "&lt;"}
 
 
 class Plain(Markdown):
@@ -19,3 +26,14 @@ class Plain(Markdown):
         if len(text) < len(line) and _LIST_ITEM.match(text):
             return f"   {text}"  # enough to nest it, and too little for code
         return "" if text.startswith("~~~") else text
+
+    def rewritten(self, line: str, state: dialects.Open) -> tuple[str, dialects.Open]:
+        if "```" not in line:
+            line = _SIGNS.sub(lambda sign: _AS_TEXT.get(sign[0], OPAQUE_SIGN), line)
+        return _LETTERED_ITEM.sub("- ", line), state
+
+    def finished(self, text: str) -> str:
+        return text
+
+    def name_begun(self, line_so_far: str) -> NameBegun | None:
+        return None

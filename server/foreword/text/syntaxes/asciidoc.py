@@ -1,0 +1,102 @@
+"""AsciiDoc, as Asciidoctor reads it."""
+
+from typing import NamedTuple
+
+import regex
+
+from foreword.text.syntaxes.linewise import BREAK, CODE, NOTHING, Line, Linewise, heading, item, row
+from foreword.text.tokens import OPAQUE_SIGN
+
+_CODE_FENCE = regex.compile(r"(-{4,}|\.{4,}|\+{4,}|/{4,})$|(```)[^`]*$")
+_PROSE_FENCE = regex.compile(r"={4,}|\*{4,}|_{4,}|--|\+|'''|<<<|[|,:!]={3,}")
+_UNDERLINE = regex.compile(r"([-=~^+])\1+")
+_ATTRIBUTES = regex.compile(r"\[[^\]]*\]{0,2}|\[[^\[\]]*\[.*\]")
+_CODE_STYLE = regex.compile(
+    r"\[(?:source|listing|literal|pass|stem|latexmath|asciimath|comment|plantuml|mermaid|ditaa"
+    r"|graphviz|synopsis|,)"
+)
+_SETTING = regex.compile(r":!?[\w-]+!?(?::(?: .*)?)?|[\w-]+::\S*(?:\[.*)?(?<!:)")
+_HEADING = regex.compile(r"(={1,6}|#{1,6}) +")
+_LABEL = regex.compile(r"\.(?=[^\s.])|(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION): +")
+_MARKER = regex.compile(r"(?:\*{1,5}|-|\.{1,5}|\d+\.|[a-z]\.|<[\d.]+>)(?: +\[[ x*]\])?(?: +|$)")
+_TERM = regex.compile(r"(?<=\S)(?::{2,4}|;;)(?: +|$)")
+_CELL = regex.compile(r"(?:(?<!\S)[\d.+*<>^]*[adehlms]?)?(?<!\\)\|")
+_INLINE = regex.compile(
+    r"``(?P<text>[^`]+?)''(?!\w)|`(?P<text>\w[\w ]*)'(?![\w`])"  # quotations, in the old way
+    r"|(?<!\w)[\"']`(?P<text>)|`[\"'](?P<text>)(?!\w)|``.*?(?:``|$)|`[^`]*+`?"
+    r"|\+\+\+.*?(?:\+\+\+|$)|\+\+\S.*?\+\+|(?<![\w+])\+(?=[^\s+])[^+]*+(?<=\S)\+(?!\w)"
+    r"|\b(?:footnote:[\w-]*|(?:link|xref|mailto|https?):[^\s\[]*+)\[(?P<text>[^\]]*?)\^?(?:\]|$)"
+    r"|\b\w+:[^\s\[]*+\[[^\]]*+\]?"
+    r"|<<[^,>]*+, ?(?P<text>[^>]*+)>{0,2}|<<[^>]*+>{0,2}|\{[\w-]*+\}\[(?P<text>[^\]]*+)\]?"
+    r"|\{[\w-]*+\}?|\[\[[^\]]*+\]{0,3}"
+    r"|\[[.#]?[\w .#-]*\](?=[#_*`])(?P<text>)| \+(?=\t|$)(?P<text>)"
+    r"|(?:(?<![\w&])#(?=\p{L})|(?<=\p{L}{2})#(?!\w))(?P<text>)",
+    regex.DOTALL,
+)
+
+
+class _State(NamedTuple):
+    fence: str = ""  # that will close the code which is open
+    in_code_paragraph: bool = False
+    has_code_style: bool = False  # `[source]` stood above
+    in_paragraph: bool = False
+    in_list: bool = False  # where an indented line is text, and not code
+    title_length: int = 0  # of the last line, if an underline could make it a heading
+
+
+class AsciiDoc(Linewise[_State]):
+    suffixes = (".adoc", ".asciidoc")
+    language_ids = ("asciidoc", "adoc", "asciidoctor")
+    first_state = _State()
+
+    def read_line(self, line: str, state: _State) -> tuple[Line, _State]:
+        text = line.strip()
+        if state.fence:
+            return (BREAK, _State()) if line.rstrip() == state.fence else (CODE, state)
+        if not text:
+            return BREAK, _State(in_list=state.in_list and not state.in_paragraph)
+        fits_title = state.title_length and abs(len(text) - state.title_length) < 2
+        if fits_title and _UNDERLINE.fullmatch(text):
+            return Line(underlines="=-~^+".index(text[0]) + 1), _State()
+        if fence := _CODE_FENCE.match(line.rstrip()):
+            return CODE, _State(fence=fence[1] or fence[2])
+        if _PROSE_FENCE.fullmatch(text):
+            return BREAK, _State(fence=text if state.has_code_style and text == "--" else "")
+        if line.startswith("//"):
+            return NOTHING, state
+        if line.startswith("[") and _ATTRIBUTES.fullmatch(text):
+            is_code = state.has_code_style or bool(_CODE_STYLE.match(text))
+            return BREAK, _State(has_code_style=is_code)
+        if state.in_code_paragraph:
+            return CODE, state
+        if _SETTING.fullmatch(line.rstrip()):
+            return BREAK, _State()
+        return _text_line(line, state)
+
+    def inline(self, text: str) -> str:
+        return _INLINE.sub(self._text_for, text)
+
+    def _text_for(self, found: regex.Match[str]) -> str:
+        return OPAQUE_SIGN if found["text"] is None else self.inline(found["text"])
+
+
+def _text_line(line: str, state: _State) -> tuple[Line, _State]:
+    text, going_on = line.strip(), _State(in_paragraph=True)
+    if not state.in_paragraph and (label := _LABEL.match(line)):
+        after = _State(has_code_style=state.has_code_style) if line[0] == "." else going_on
+        return Line(line[label.end() :], opens=True), after
+    if state.has_code_style:
+        return CODE, _State(in_code_paragraph=True)
+    if title := _HEADING.match(line):
+        return heading(line[title.end() :], len(title[1])), _State()
+    if marker := _MARKER.match(text):
+        return item(text[marker.end() :]), going_on
+    if line[0] == " " and not (state.in_paragraph or state.in_list):
+        return CODE, _State(in_code_paragraph=True)
+    if _CELL.match(text):
+        return row(_CELL.split(text)[1:]), going_on
+    if term := _TERM.search(text):
+        description = text[term.end() :]
+        after = going_on if description else _State(in_list=True)
+        return item(f"{text[: term.start()]}: {description}"), after
+    return Line(text), going_on._replace(title_length=0 if state.in_paragraph else len(text))

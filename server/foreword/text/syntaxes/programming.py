@@ -1,0 +1,56 @@
+"""How the common programming languages mark comments and strings."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    ids: str  # as editors send them, with spaces between
+    line_comment: str  # this and `literals` are patterns
+    literals: str  # that end with their line, and in which comment signs mean nothing
+    # From each opener to its closer.
+    block_comments: Mapping[str, str] = {}
+    long_strings: Mapping[str, str] = {}
+    has_docstrings: bool = False
+    has_heredocs: bool = False
+
+
+_DOUBLE = r'"(?:\\.|[^"\\])*+"?'
+_QUOTED = rf"{_DOUBLE}|'(?:\\.|[^'\\])*+'?"
+_CHARACTER = r"'(?:\\[^']{1,8}|\\'|[^'\\])'"  # a lone `'` may be a lifetime or a prime
+_REGEX = r"(?<=(?:^|[=(,:!&|?;\[~]|return)\s*)/(?![/*\s])(?:\\.|\[(?:\\.|[^\]\\])*+\]|[^/\\\[])++/"
+_SLASHES, _HASH, _WORD_HASH = r"//[/!]?", r"#+[':]?", r"(?<![^\s;])#+"
+_C_BLOCK = {"/*": "*/"}
+_TRIPLE = {'"""': '"""'}
+_TRIPLES = {'"""': '"""', "'''": "'''"}
+
+LANGUAGES = (
+    Language("python starlark cython", _HASH, _QUOTED, {}, _TRIPLES, has_docstrings=True),
+    Language("julia elixir", _HASH, _DOUBLE, {"#=": "=#"}, _TRIPLE, has_docstrings=True),
+    Language(
+        "c cpp c++ cuda cuda-cpp objective-c objective-cpp objc objcpp",
+        *(_SLASHES, f"{_DOUBLE}|{_CHARACTER}", _C_BLOCK, {'R"(': ')"'}),
+    ),
+    Language(
+        "java kotlin scala swift csharp c-sharp cs zig proto",
+        *(_SLASHES, f"{_DOUBLE}|{_CHARACTER}", _C_BLOCK, _TRIPLE),
+    ),
+    Language("dart groovy", _SLASHES, _QUOTED, _C_BLOCK, _TRIPLES),
+    Language("go", _SLASHES, _QUOTED, _C_BLOCK, {"`": "`"}),
+    Language("rust", _SLASHES, _CHARACTER, _C_BLOCK, {'r#"': '"#', 'r##"': '"##', '"': '"'}),
+    Language(
+        "javascript javascriptreact js jsx typescript typescriptreact tsx jsonc",
+        *(rf"(?<!:){_SLASHES}", f"{_QUOTED}|{_REGEX}", _C_BLOCK, {"`": "`"}),
+    ),
+    Language("php", rf"{_SLASHES}|#(?!\[)", _QUOTED, _C_BLOCK, has_heredocs=True),
+    Language("css scss less", rf"(?<![:(]){_SLASHES}", _QUOTED, _C_BLOCK),
+    Language("ruby perl", _WORD_HASH, f"{_QUOTED}|{_REGEX}", {"=begin": "=end"}, has_heredocs=True),
+    Language("shellscript sh bash zsh fish", _WORD_HASH, rf"\\.|{_QUOTED}", has_heredocs=True),
+    Language("powershell ps1", _WORD_HASH, _QUOTED, {"<#": "#>"}),
+    Language("r yaml toml makefile make dockerfile cmake", _WORD_HASH + "'?", _QUOTED),
+    Language("lua", "--+", _QUOTED, {"--[[": "]]"}, {"[[": "]]"}),
+    Language("sql", "--+", _QUOTED, _C_BLOCK),
+    Language("haskell elm", r"--+(?: [|^])?", f"{_DOUBLE}|{_CHARACTER}", {"{-": "-}"}),
+    Language("clojure lisp scheme emacs-lisp elisp", ";+", r"\\.", {}, {'"': '"'}),
+    Language("html xml", "(?!)", "(?!)", {"<!--": "-->"}),
+)

@@ -1,0 +1,100 @@
+"""Telling the writer's own messages from the rest of their stored mail."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from email.parser import BytesHeaderParser
+from email.utils import getaddresses
+from pathlib import Path
+from typing import NamedTuple
+
+from foreword.files.mail import messages_in, unquoted_prose
+from foreword.workspace.cache import Stamp
+
+_SENT = re.compile(r"\b(?:sent|outbox|drafts?|gesendet\w*|envoy\w+|enviados)\b", re.IGNORECASE)
+_INBOX = re.compile(r"\binbox\b", re.IGNORECASE)
+# Spam is often sent in its victim's name.
+_DISCARDED = re.compile(r"\b(?:spam|junk|trash|deleted)\b", re.IGNORECASE)
+_LONGEST_HEADER = 100_000  # bytes
+
+
+class _Envelope(NamedTuple):
+    sender: str
+    recipients: tuple[str, ...]
+    was_sent: bool
+    was_received: bool
+
+
+class Mailboxes:
+    def __init__(self, addresses: Sequence[str]) -> None:
+        """With no `addresses`, the writer's are worked out from the mail."""
+        self._stated = frozenset(address.strip().lower() for address in addresses)
+        self.addresses = self._stated
+        self._envelopes: dict[Stamp, list[_Envelope]] = {}
+        self.faults: dict[str, str] = {}
+
+    @property
+    def is_writer_unknown(self) -> bool:
+        return not self.addresses and any(self._envelopes.values())
+
+    def with_own_messages(self, stamps: Sequence[Stamp]) -> list[Stamp]:
+        """Of all the mail files that there are now."""
+        known = self._envelopes
+        self._envelopes = {s: known[s] if s in known else self._envelopes_in(s) for s in stamps}
+        if not self._stated and known.keys() != self._envelopes.keys():
+            self.addresses = _writers_addresses([e for f in self._envelopes.values() for e in f])
+        return [s for s in stamps if any(e.sender in self.addresses for e in self._envelopes[s])]
+
+    def own_prose(self, stamp: Stamp) -> Iterator[str]:
+        """Raises OSError."""
+        for message in messages_in(Path(stamp.path)):
+            envelope = _envelope_of(message, stamp.path)
+            if envelope and envelope.sender in self.addresses:
+                yield unquoted_prose(message)
+
+    def _envelopes_in(self, stamp: Stamp) -> list[_Envelope]:
+        try:
+            envelopes = [_envelope_of(m, stamp.path) for m in messages_in(Path(stamp.path))]
+        except OSError as error:
+            if not isinstance(error, FileNotFoundError):
+                self.faults[stamp.path] = f"cannot be read: {error.strerror}."
+            return []
+        return list(filter(None, envelopes))
+
+
+def _envelope_of(message: bytes, path: str) -> _Envelope | None:
+    headers = BytesHeaderParser().parsebytes(message[:_LONGEST_HEADER])
+
+    def addresses(*fields: str) -> tuple[str, ...]:
+        values = [str(value) for field in fields for value in headers.get_all(field, [])]
+        return tuple(sorted({address.lower() for _, address in getaddresses(values) if address}))
+
+    filed_under = f"{_mailbox_name(Path(path))} {headers.get('X-Gmail-Labels', '')}"
+    if _DISCARDED.search(filed_under) or not (senders := addresses("From")):
+        return None
+    was_sent = bool(_SENT.search(filed_under))
+    was_delivered = "Received" in headers or "Delivered-To" in headers
+    was_received = not was_sent and (was_delivered or bool(_INBOX.search(filed_under)))
+    return _Envelope(senders[0], addresses("To", "Cc", "Delivered-To"), was_sent, was_received)
+
+
+def _mailbox_name(path: Path) -> str:
+    if path.parent.name in ("cur", "new"):
+        return path.parent.parent.name
+    return path.parent.name if path.suffix.lower() == ".eml" else f"{path.parent.name} {path.stem}"
+
+
+def _writers_addresses(envelopes: list[_Envelope]) -> frozenset[str]:
+    """The senders in a Sent folder; or else the one address that is party to most messages."""
+    if senders := frozenset(envelope.sender for envelope in envelopes if envelope.was_sent):
+        return senders
+    party_to: Counter[str] = Counter()
+    sent: Counter[str] = Counter()
+    for sender, recipients, _, was_received in envelopes:
+        party_to.update(recipients if was_received else {sender, *recipients})
+        sent[sender] += not was_received
+    most = max(party_to.values(), default=0)
+    likeliest = [address for address, messages in party_to.items() if messages == most]
+    if len(likeliest) > 1:
+        likeliest = [address for address in likeliest if sent[address]]
+    return frozenset(likeliest if len(likeliest) == 1 else ())
