@@ -7,6 +7,7 @@ return {
   root_markers = { { '.git', '.obsidian' } },
   on_attach = function(client, buffer)
     filetypes.leave_code_as_it_was(buffer)
-    require('foreword.ghost').attach(client, buffer)
+    require('foreword.saved').send(client)
+    require('foreword.display').attach(client, buffer)
   end,
 }

@@ -1,13 +1,15 @@
 """The report and the demo in real Chromium."""
 
+import re
 import shutil
 import socket
 import subprocess
+from contextlib import contextmanager
 
 import pytest
 
 from tests.building import FIXTURES, run
-from tests.writing import eventually
+from tests.writing import CURSOR, eventually
 
 pytestmark = pytest.mark.browser
 
@@ -52,8 +54,8 @@ def test_the_report_shows_its_charts_and_keeps_names_as_text(page, tmp_path):
     assert triples.locator("tr").first.inner_text().split() == ["the", "plum", "tree", "4"]
 
 
-@pytest.fixture
-def demo():
+@contextmanager
+def running_demo():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = probe.getsockname()
 
@@ -70,20 +72,106 @@ def demo():
             server.kill()
 
 
-def test_the_demo_suggests_and_inserts(page, demo):
-    from playwright.sync_api import expect
+@pytest.fixture(scope="module")
+def address():
+    with running_demo() as address:
+        yield address
 
-    page.goto(demo)
-    box, buttons = page.get_by_label("Your text"), page.get_by_role("button")
-    expect(buttons).to_have_count(3)
-    box.press_sequentially("We sow along the ")
-    expect(buttons.first).to_contain_text("south")
-    expect(buttons.first).to_contain_text("%")
-    buttons.first.click()
-    expect(box).to_be_focused()
-    expect(buttons.first).to_contain_text("wall")
-    page.keyboard.press("Alt+1")
-    page.keyboard.type("and gar")
-    expect(buttons.last).to_contain_text("gar")
-    buttons.filter(has_text="garlic").click()
-    expect(box).to_have_value("We sow along the south wall and garlic ")
+
+class Demo:
+    def __init__(self, page, address):
+        from playwright.sync_api import expect
+
+        page.goto(address)
+        self.keyboard = page.keyboard
+        self.box, self.buttons = page.get_by_label("Your text"), page.get_by_role("button")
+        self.expect = expect
+        expect(self.buttons).to_have_count(3)
+
+    def write(self, marked):
+        before, _, after = marked.partition(CURSOR)
+        self.box.press_sequentially(before + after)
+        for _ in after:
+            self.keyboard.press("ArrowLeft")
+
+    def holds(self, text):
+        self.expect(self.box).to_have_value(text)
+
+
+@pytest.fixture
+def demo(page, address):
+    return Demo(page, address)
+
+
+def test_the_demo_suggests_and_inserts(demo):
+    demo.write("We sow along the ")
+    demo.expect(demo.buttons.first).to_contain_text("south")
+    demo.expect(demo.buttons.first).to_contain_text("%")
+    demo.buttons.first.click()
+    demo.expect(demo.box).to_be_focused()
+    demo.keyboard.press("Alt+1")
+    demo.keyboard.type("and gar")
+    demo.buttons.filter(has_text="garlic").click()
+    demo.holds("We sow along the south wall and garlic ")
+
+
+@pytest.mark.parametrize(
+    ("marked", "then", "expected"),
+    [
+        ("along the sou", ".", "along the south."),
+        ("along the sou", "\nSo", "along the south\nSo"),
+        ("along the sou", " side", "along the south side"),
+        ("along the sou‸ side", "", "along the south side"),
+        ("along the sou‸ side", ",", "along the south, side"),
+        ("along the so‸uth", "!", "along the so!uth"),
+    ],
+)
+def test_a_quick_pick_has_the_right_spaces(demo, marked, then, expected):
+    demo.write(marked)
+    demo.keyboard.press("Alt+1")
+    demo.keyboard.type(then)
+    demo.holds(expected)
+
+
+def test_one_undo_removes_a_pick_and_nothing_else(demo):
+    demo.write("We sow along the ")
+    for text in ("We sow along the south ", "We sow along the south wall "):
+        demo.keyboard.press("Alt+1")
+        demo.holds(text)
+    for text in ("We sow along the south ", "We sow along the "):
+        demo.keyboard.press("Control+z")
+        demo.holds(text)
+    demo.keyboard.press("Control+Shift+z")
+    demo.holds("We sow along the south ")
+
+
+@pytest.mark.parametrize("text", ["We sow.", "We sow along the south"])
+def test_the_row_stays_after_a_mark_or_a_finished_word(demo, text):
+    demo.write(text)
+    demo.keyboard.press("Alt+3")
+    demo.expect(demo.box).to_have_value(re.compile(rf"^{text} \w+ $"))
+
+
+def test_alt_picks_after_the_box_has_lost_focus(demo, page):
+    demo.write("along the sou")
+    page.get_by_role("heading").click()
+    demo.keyboard.press("Alt+1")
+    demo.holds("along the south ")
+
+
+def test_long_words_fit_a_phone(demo, page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    demo.write("We saw incomprehensibilities and incomprehensibleness and incom")
+    demo.expect(demo.buttons.first).to_contain_text("incomprehensib")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert demo.buttons.evaluate_all("all => all.every(b => b.scrollWidth <= b.clientWidth)")
+
+
+def test_a_stopped_server_is_explained_and_the_text_stays_in_reach(page):
+    with running_demo() as address:
+        demo = Demo(page, address)
+        demo.write("We sow")
+    demo.expect(page.get_by_role("alert")).to_contain_text("has stopped")
+    demo.box.click()
+    demo.keyboard.type(" beans")
+    demo.holds("We sow beans")

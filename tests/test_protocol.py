@@ -217,3 +217,23 @@ def test_the_bundled_model_is_small_and_credited():
     assert facts["licence"] == "CC BY-SA 4.0"
     assert len(facts["sources"]) > 50
     assert all(source["credit"] and source["credit"] in credits for source in facts["sources"])
+
+
+def test_a_wrong_model_path_is_reported_each_time_and_its_mending_too(client):
+    def set_models(client, *paths):
+        for path in paths:
+            client.notify(
+                "workspace/didChangeConfiguration", settings={"foreword": {"model": path}}
+            )
+        client.settle()
+
+    client.start()
+    set_models(client, "/no/a.fwm", "", "/no/a.fwm")
+    assert len(client.messages) == 2
+    assert client.messages[0].index("No such file") < client.messages[0].index("/no/a.fwm")
+    with Client() as listener:
+        listener.start(experimental={"foreword/problem": True})
+        set_models(listener, "/no/a.fwm", "")
+        wrong, mended = listener.params_of("foreword/problem")
+    assert "No such file" in wrong["message"]
+    assert (mended, listener.messages) == ({"setting": "model", "message": ""}, [])

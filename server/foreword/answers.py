@@ -2,12 +2,20 @@
 
 from typing import NamedTuple
 
+_LONGEST_LABEL = 60  # characters
+
 
 class Suggestion(NamedTuple):
     """Text that would replace the word begun, if there is one; and how likely it is to be meant."""
 
     text: str
     probability: float
+
+    @property
+    def label(self) -> str:
+        """The text on one short line."""
+        line = " ".join(self.text.split())
+        return line if len(line) <= _LONGEST_LABEL else f"{line[: _LONGEST_LABEL - 1]}…"
 
 
 class Completion(NamedTuple):
@@ -18,4 +26,20 @@ class Completion(NamedTuple):
 
 class Ghost(NamedTuple):
     text: str  # to show after the cursor; it may be empty
+    is_pending: bool = False
+
+
+class Pick(NamedTuple):
+    """A word of the strip, as the edit that picking it makes."""
+
+    label: str
+    probability: float
+    replaced: str  # before the cursor
+    text: str  # with its spaces
+    passed: str = ""  # after the cursor, and replaced too
+    takes_space_back: str = ""  # characters that, typed next, remove the space at its end
+
+
+class Strip(NamedTuple):
+    picks: list[Pick]
     is_pending: bool = False

@@ -37,16 +37,22 @@ def _print_warning(message: str) -> None:
 
 
 class Host:
-    """Whoever runs the engine. This one is a terminal; an editor's overrides the first two."""
+    """Whoever runs the engine. This one is a terminal; an editor's overrides the first three."""
 
     def __init__(self, show_warning: Callable[[str], None] = _print_warning) -> None:
         self._show_warning = show_warning
         self._chores: queue.SimpleQueue[Chore] = queue.SimpleQueue()
         self._warned: set[str] = set()
+        self._problems: dict[str, str] = {}
         self.tasks: set[str] = set()
 
     def show_progress(self, title: str, percent: int | None) -> None:
         """`percent` is None when the task has ended."""
+
+    def show_problem(self, setting: str, message: str) -> None:
+        """`message` is empty when the problem has gone."""
+        if message:
+            self._show_warning(message)
 
     def wake(self) -> None:
         """Called from any thread when there is a chore to `attend` to."""
@@ -55,6 +61,12 @@ class Host:
         if message not in self._warned:
             self._warned.add(message)
             self._show_warning(message)
+
+    def set_problem(self, setting: str, message: str) -> None:
+        """What is wrong with a setting now, if anything. It is shown each time that it changes."""
+        if message != self._problems.get(setting, ""):
+            self._problems[setting] = message
+            self.show_problem(setting, message)
 
     def progress(self, title: str, percent: int) -> None:
         self.tasks.add(title)

@@ -85,7 +85,7 @@ def demo(model: tuple[str, ...], neural: bool, port: int) -> None:
     require("demo")
     from foreword.demo import run_demo
 
-    run_demo(Settings(model=model, max_suggestions=3, neural=neural), port)
+    run_demo(Settings(model=model, neural=neural), port)
 
 
 @main.command()

@@ -6,23 +6,27 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from foreword.answers import Completion, Ghost
+from foreword.answers import Completion, Ghost, Strip, Suggestion
 from foreword.background import Host
 from foreword.errors import ForewordError
 from foreword.files.mail import is_mail
 from foreword.languages import Languages
 from foreword.pipeline import Pipeline
 from foreword.settings import Settings
+from foreword.suggestions.own_phrases import OwnPhrases
+from foreword.suggestions.strip import STRIP_LENGTH, strip_of_names, strip_of_words
 from foreword.tables.model_file import BUNDLED_MODEL
 from foreword.text.cursor import Cursor, apostrophe_near, cursor_at
 from foreword.text.document import Document, Position
-from foreword.text.syntax import Syntax
+from foreword.text.syntax import NameBegun, Syntax
 from foreword.text.syntaxes import PLAIN
 from foreword.workspace.place import Place
 from foreword.workspace.scope import Scope
 from foreword.workspace.workspace import Workspace
 
-Answer = TypeVar("Answer", Completion, Ghost)
+Answer = TypeVar("Answer", Completion, Ghost, Strip)
+
+_LONGEST_NAME = 4000  # characters
 
 
 class Engine:
@@ -60,6 +64,7 @@ class Engine:
             has_network = settings.neural and pipeline.vocabulary is english
             pipeline.configure(replace(settings, neural=has_network))
         self._languages = Languages(vocabularies)
+        self._own_phrases = OwnPhrases(settings.phrases)
         if settings.may_learn:
             self._workspace.learn(self._scope_of(settings, folders), vocabularies)
         else:
@@ -79,14 +84,28 @@ class Engine:
 
     def complete(self, document: Document, at: Position, invoked: bool = True) -> Completion:
         """The list. Unless the writer asked for it, it stays shut where Tab should indent."""
-        return self._complete(document, at, self.settings.max_suggestions, invoked, is_typed=True)
+        return self._complete(document, at, self.settings.max_suggestions, invoked)
+
+    def strip(self, document: Document, at: Position) -> Strip:
+        """Three words, each for one key to put in with its space."""
+        line = document.lines[at.line]
+        before, after = line[: at.column], line[at.column :]
+
+        def list_for(head: str, tail: str) -> Completion:
+            cursor, is_typed = Position(at.line, len(head)), head == before
+            return self._complete(document, cursor, STRIP_LENGTH, True, is_typed, head + tail)
+
+        if document.syntax.name_begun(before[-_LONGEST_NAME:]):
+            return strip_of_names(list_for(before, after))
+        is_phrase = bool(self._own_phrases.begun(before, ""))
+        return strip_of_words(before, after, list_for, self.knows, is_phrase)
 
     def complete_text(self, text: str, count: int) -> Completion:
         """The list at the end of some plain text. Asking changes no later answer's order."""
         document = self.open(text, PLAIN)
         try:
             return self.patiently(
-                lambda: self._complete(document, document.end, count, True, is_typed=False)
+                lambda: self._complete(document, document.end, count, is_typed=False)
             )
         finally:
             self.close(document)
@@ -121,11 +140,32 @@ class Engine:
         return answer
 
     def _complete(
-        self, document: Document, at: Position, count: int, invoked: bool, is_typed: bool
+        self,
+        document: Document,
+        at: Position,
+        count: int,
+        invoked: bool = True,
+        is_typed: bool = True,
+        line: str | None = None,
     ) -> Completion:
-        cursor = self._cursor(document, at)
-        if not cursor or (cursor.is_quiet and not invoked):
-            return Completion("", [])
+        """The writer's own phrases, then the model's. `line` is read in place of the cursor's."""
+        line = document.lines[at.line] if line is None else line
+        cursor = self._cursor(document, at, line)
+        found = Completion("", [])
+        if cursor and (invoked or not cursor.is_quiet):
+            found = self._predicted(document, at, cursor, count, is_typed)
+        phrases = self._own_phrases.begun(line[: at.column], found.prefix)
+        # What is typed of one may be no word, such as `221`, but it must stand in prose.
+        if not phrases or not cursor_at(document, at, line, NameBegun("", phrases[0].typed)):
+            return found
+        typed, texts = phrases[0].typed, [phrase.text for phrase in phrases]
+        words = [s for s in found.suggestions if found.prefix == typed and s.text not in texts]
+        suggestions = [Suggestion(text, 1.0) for text in texts] + words
+        return Completion(typed, suggestions[:count], found.is_pending)
+
+    def _predicted(
+        self, document: Document, at: Position, cursor: Cursor, count: int, is_typed: bool
+    ) -> Completion:
         place, pipeline = self._at(document, cursor)
         prefix, found, is_pending = pipeline.complete(place, cursor, count, is_typed)
         if not cursor.name:  # which must keep its very letters
@@ -145,17 +185,17 @@ class Engine:
             try:
                 opened.append(old.get(path) or Pipeline(path, self.host))
             except ForewordError as error:
-                errors.append(error)
+                errors.append(str(error))
         self._pipelines = opened or self._pipelines
         for pipeline in old.values():
             if pipeline not in self._pipelines:
                 pipeline.close()
         in_use = " and ".join(path.name for path in self.model_paths)
-        for problem in errors:
-            self.host.warn(f"{problem} Until then, Foreword uses {in_use}.")
+        problem = f"{' '.join(errors)} Until then, Foreword uses {in_use}." if errors else ""
+        self.host.set_problem("model", problem)
 
-    def _cursor(self, document: Document, at: Position) -> Cursor | None:
-        cursor = cursor_at(document, at)
+    def _cursor(self, document: Document, at: Position, line: str | None = None) -> Cursor | None:
+        cursor = cursor_at(document, at, line)
         is_path = cursor and cursor.alternative_to and not self.knows(cursor.alternative_to)
         return None if is_path else cursor
 

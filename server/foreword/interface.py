@@ -4,7 +4,7 @@ import os
 import threading
 import warnings
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -28,6 +28,7 @@ class Foreword:
     - `exclude`: patterns and paths in those folders never to learn from.
     - `mail_addresses`: the writer's own, if their mail does not show them.
     - `blocked_words`, `allowed_words`: words never to suggest, and profanity to let through.
+    - `phrases`: abbreviations, each with the text that it stands for.
     - `spelling`: "american" or "british"; by default it follows the text.
     - `neural`: whether to use the network that `foreword neural install` has prepared.
     - `max_suggestions`: how many suggestions to give when `n` is not stated.
@@ -46,6 +47,7 @@ class Foreword:
         mail_addresses: str | Iterable[str] = (),
         blocked_words: str | Iterable[str] = (),
         allowed_words: str | Iterable[str] = (),
+        phrases: Mapping[str, str] | None = None,
         spelling: str = "auto",
         neural: bool = False,
         max_suggestions: int = 3,
@@ -61,6 +63,7 @@ class Foreword:
             mail_addresses=_as_list(mail_addresses),
             blocked_words=_as_list(blocked_words),
             allowed_words=_as_list(allowed_words),
+            phrases=phrases,
             spelling=spelling,
             neural=neural,
             max_suggestions=max_suggestions,

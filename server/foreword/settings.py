@@ -34,6 +34,7 @@ class Settings:
     mail_addresses: tuple[str, ...] = ()
     blocked_words: tuple[str, ...] = ()
     allowed_words: tuple[str, ...] = ()
+    phrases: tuple[tuple[str, str], ...] = ()  # abbreviations, each with its text
     neural: bool = False
     neural_deadline_ms: int = 50
     # Those of `learn` and `exclude` whose latest value was refused. It is not a setting.
@@ -88,7 +89,9 @@ class Settings:
 
 
 def _converted(default: Any, value: Any) -> Any:
-    return tuple(value) if isinstance(value, list | dict) else type(default)(value)
+    if isinstance(value, Mapping):
+        return tuple(value.items())
+    return tuple(value) if isinstance(value, list) else type(default)(value)
 
 
 def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
@@ -96,6 +99,9 @@ def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
         return None if isinstance(value, bool) else "true or false"
     if name == "spelling":
         return None if value in _SPELLINGS else "auto, american or british"
+    if name == "phrases":
+        is_valid = isinstance(value, Mapping) and all(map(_is_text, [*value, *value.values()]))
+        return None if is_valid or value == [] else 'texts by name, such as {"omw": "on my way"}'
     if name == "model":
         paths = value if isinstance(value, list) or value == {} else [value]
         is_valid = all(isinstance(path, str) and "\0" not in path for path in paths)
@@ -112,3 +118,7 @@ def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
     if type(value) in (int, float) and low <= value <= high and type(default)(value) == value:
         return None
     return f"a {'whole ' * isinstance(default, int)}number from {low} to {high}"
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip()) and "\0" not in value

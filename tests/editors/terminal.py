@@ -41,9 +41,13 @@ class Terminal:
             self._tmux("send-keys", "-l", "--", character)
             time.sleep(KEY_SECONDS)
 
+    def send(self, *keys: str) -> None:
+        """As `press`, with no pause."""
+        self._tmux("send-keys", *keys)
+
     def press(self, *keys: str) -> None:
         """Sends the keys, by tmux's names, in one burst."""
-        self._tmux("send-keys", *keys)
+        self.send(*keys)
         time.sleep(3 * KEY_SECONDS)
 
     def screen(self) -> str:

@@ -1,61 +1,23 @@
-import json
-import subprocess
-
 import pytest
 
+from tests.editors.neovim import config_under
+from tests.editors.strip_writing import labels_in
 from tests.editors.support import (
     REFRAIN,
     REFRAIN_START,
     REFRAINS,
-    ROOT,
-    documented,
     eventually,
     predict,
-    program,
 )
-from tests.editors.terminal import Terminal
 
 pytestmark = pytest.mark.editor
-
-ATTACHED = "luaeval('#vim.lsp.get_clients({ bufnr = 0 })')"
-
-
-class Neovim:
-    """Neovim under the README's config, in insert mode on the file's last line."""
-
-    def __init__(self, terminal: Terminal, name="note.md", text="", config="", first=""):
-        self.terminal = terminal
-        (terminal.home / "foreword").symlink_to(ROOT)
-        readme_config = documented("README.md", "Neovim", "lua")[0]
-        terminal.write(".config/nvim/init.lua", first + readme_config + config)
-        file = terminal.write(f"notes/{name}", text + "\n")
-        self._socket = terminal.home / "nvim"
-        terminal.start("nvim", "--listen", self._socket, file)
-        eventually(lambda: self.evaluate(ATTACHED) == "1")
-        terminal.type("GA")
-
-    def evaluate(self, expression: str) -> str:
-        command = [program("nvim"), "--headless", "--server", self._socket]
-        command += ["--remote-expr", expression]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=10).stdout
-
-    def text(self) -> str:
-        return "\n".join(json.loads(self.evaluate("json_encode(getline(1, '$'))")))
-
-    def listed(self) -> list[str]:
-        items = json.loads(self.evaluate("json_encode(complete_info(['items']).items)"))
-        return [item["abbr"] for item in items]
-
-
-def config_under(heading: str) -> str:
-    return documented("docs/editors.md", heading, "lua")[0]
 
 
 @pytest.mark.parametrize(
     "name", ["a.md", "a.txt", "COMMIT_EDITMSG", "a.tex", "a.typ", "a.rst", "a.org", "a.adoc"]
 )
-def test_tab_accepts_a_word_under_the_readme_config(terminal, name):
-    neovim = Neovim(terminal, name)
+def test_tab_accepts_a_word_under_the_readme_config(start_neovim, terminal, name):
+    neovim = start_neovim(name)
     terminal.type("Los ")
     terminal.wait_for("Los Angeles")
     assert neovim.text() == "Los "
@@ -63,8 +25,8 @@ def test_tab_accepts_a_word_under_the_readme_config(terminal, name):
     assert neovim.text().startswith("Los Angeles")
 
 
-def test_tab_accepts_a_phrase_and_typing_goes_on_after_it(terminal):
-    neovim = Neovim(terminal, text=REFRAINS)
+def test_tab_accepts_a_phrase_and_typing_goes_on_after_it(start_neovim, terminal):
+    neovim = start_neovim(text=REFRAINS)
     terminal.type(REFRAIN_START)
     eventually(terminal.screen, lambda screen: screen.count("heron carries seventeen") == 4)
     terminal.press("Tab")
@@ -75,8 +37,10 @@ def test_tab_accepts_a_phrase_and_typing_goes_on_after_it(terminal):
     assert REFRAIN.startswith(line.removesuffix("!"))
 
 
-def test_ghost_text_finishes_a_word_after_wide_characters_without_covering_the_line(terminal):
-    neovim = Neovim(terminal, text="😀 Café. (end)")
+def test_ghost_text_finishes_a_word_after_wide_characters_without_covering_the_line(
+    start_neovim, terminal
+):
+    neovim = start_neovim(text="😀 Café. (end)")
     terminal.press(*["Left"] * len(" (end)"))
     terminal.type(" Los A")
     eventually(terminal.screen, lambda screen: "Los Angeles" in screen and " (end)" in screen)
@@ -85,9 +49,9 @@ def test_ghost_text_finishes_a_word_after_wide_characters_without_covering_the_l
     assert neovim.text().endswith(" (end)")
 
 
-@pytest.mark.parametrize("heading", [None, "The built-in list"])
-def test_typing_without_accepting_leaves_what_was_typed(terminal, heading):
-    neovim = Neovim(terminal, config=config_under(heading) if heading else "")
+@pytest.mark.parametrize("display", ["ghost", "list", "stripAndGhost"])
+def test_typing_without_accepting_leaves_what_was_typed(start_neovim, terminal, display):
+    neovim = start_neovim(config=f"vim.g.foreword_display = '{display}'")
 
     def type_until_offered(text):
         terminal.type(text)
@@ -113,9 +77,9 @@ def test_typing_without_accepting_leaves_what_was_typed(terminal, heading):
 
 
 @pytest.mark.parametrize("scope", ["", "<buffer>"])
-def test_tab_keeps_the_users_own_mapping(terminal, scope):
+def test_tab_keeps_the_users_own_mapping(start_neovim, terminal, scope):
     mapping = f"inoremap {scope} <expr> <Tab> '[tab]'"
-    neovim = Neovim(terminal, config=f'vim.cmd("autocmd FileType markdown {mapping}")')
+    neovim = start_neovim(config=f'vim.cmd("autocmd FileType markdown {mapping}")')
     terminal.type("Los ")
     terminal.wait_for("Los Angeles")
     terminal.press("Tab")
@@ -124,8 +88,8 @@ def test_tab_keeps_the_users_own_mapping(terminal, scope):
     assert neovim.text().endswith("\n\n[tab]")
 
 
-def test_a_tab_that_outruns_the_server_accepts_nothing_stale(terminal):
-    neovim = Neovim(terminal, "note.txt")
+def test_a_tab_that_outruns_the_server_accepts_nothing_stale(start_neovim, terminal):
+    neovim = start_neovim("note.txt")
     terminal.type("Los ")
     terminal.wait_for("Los Angeles")
     terminal.press("x", "Tab", "z")
@@ -133,8 +97,8 @@ def test_a_tab_that_outruns_the_server_accepts_nothing_stale(terminal):
 
 
 @pytest.mark.parametrize("key", ["Escape", "C-c"])
-def test_leaving_insert_mode_takes_the_ghost_text_away(terminal, key):
-    neovim = Neovim(terminal)
+def test_leaving_insert_mode_takes_the_ghost_text_away(start_neovim, terminal, key):
+    neovim = start_neovim()
     terminal.type("Los ")
     terminal.wait_for("Los Angeles")
     terminal.press(key)
@@ -142,18 +106,18 @@ def test_leaving_insert_mode_takes_the_ghost_text_away(terminal, key):
     assert neovim.text() == "Los "
 
 
-def test_a_code_fence_stays_silent(terminal):
-    Neovim(terminal, text="```\n")
+def test_a_code_fence_stays_silent(start_neovim, terminal):
+    start_neovim(text="```\n")
     terminal.type("Los ")
     assert "Angeles" not in terminal.settled_screen()
     terminal.type("\r```\r\rLos ")
     terminal.wait_for("Los Angeles")
 
 
-def test_the_list_shows_the_servers_order_and_tab_takes_the_first(terminal):
+def test_the_list_shows_the_servers_order_and_tab_takes_the_first(start_neovim, terminal):
     no_learning = "vim.lsp.config('foreword', { init_options = { learn = false } })\n"
     config = no_learning + config_under("Settings") + config_under("The built-in list")
-    neovim = Neovim(terminal, text="This is one of the", config=config)
+    neovim = start_neovim(text="This is one of the", config=config)
     expected = predict("This is one of the ", count=3)
     terminal.type(" ")
     eventually(neovim.listed, lambda words: words == expected)
@@ -162,20 +126,25 @@ def test_the_list_shows_the_servers_order_and_tab_takes_the_first(terminal):
     assert neovim.text() == f"This is one of the {expected[0]}."
 
 
-def test_the_list_opens_on_request_with_no_set_up(terminal):
-    neovim = Neovim(terminal, text="Los ")
+def test_the_list_opens_on_request_with_no_set_up(start_neovim, terminal):
+    neovim = start_neovim(text="Los ")
     terminal.wait_for("Los Angeles")
     terminal.press("C-x", "C-o")
     eventually(neovim.listed, lambda words: words[:1] == ["Angeles"])
-    terminal.press("C-y")
-    assert neovim.text() == "Los Angeles"
+    terminal.type(" ")
+    assert neovim.text() == "Los  "
+    terminal.press("BSpace", "C-x", "C-o")
+    eventually(neovim.listed)
+    terminal.press("Tab")
+    terminal.type(".")
+    assert neovim.text() == "Los Angeles."
     assert neovim.evaluate("v:errmsg") == ""
 
 
-def test_words_come_from_the_repository_around_the_file(terminal):
+def test_words_come_from_the_repository_around_the_file(start_neovim, terminal):
     terminal.write("notes/.git/HEAD", "")
     terminal.write("notes/closed.md", "We moved the Zorblax cluster on Monday.\n\n" * 3)
-    neovim = Neovim(terminal, "drafts/note.md", config=config_under("The built-in list"))
+    neovim = start_neovim("drafts/note.md", config=config_under("The built-in list"))
 
     def list_afresh():
         terminal.press("C-u")
@@ -186,9 +155,9 @@ def test_words_come_from_the_repository_around_the_file(terminal):
     eventually(list_afresh, lambda words: "Zorblax" in words)
 
 
-def test_a_mail_greets_its_reader_and_its_headers_are_silent(terminal):
+def test_a_mail_greets_its_reader_and_its_headers_are_silent(start_neovim, terminal):
     headers = "From: Sam Reed <sam@example.org>\nTo: Annika Lind <annika@example.org>\nSubject:"
-    neovim = Neovim(terminal, "mutt-host-1000-12-34", "> Hi Sam,\n> Best regards,\n> Annika")
+    neovim = start_neovim("mutt-host-1000-12-34", "> Hi Sam,\n> Best regards,\n> Annika")
     terminal.press("Escape")
     terminal.settled_screen()
     terminal.type("ggO" + headers.replace("\n", "\r") + " Los ")
@@ -199,8 +168,10 @@ def test_a_mail_greets_its_reader_and_its_headers_are_silent(terminal):
     assert "\n\nHi Annika" in neovim.text()
 
 
-def test_comments_get_ghost_text_once_that_is_turned_on_and_code_is_left_alone(terminal):
-    neovim = Neovim(terminal, "a.css", first=config_under("Comments"))
+def test_comments_get_ghost_text_once_that_is_turned_on_and_code_is_left_alone(
+    start_neovim, terminal
+):
+    neovim = start_neovim("a.css", first=config_under("Comments"))
     terminal.type("Los ")
     assert "Angeles" not in terminal.settled_screen()
     terminal.type("\t/* Los ")
@@ -208,3 +179,60 @@ def test_comments_get_ghost_text_once_that_is_turned_on_and_code_is_left_alone(t
     terminal.press("Tab")
     assert neovim.text().startswith("Los \t/* Los Angeles")
     assert neovim.evaluate("&omnifunc") == "csscomplete#CompleteCSS"
+
+
+def test_ctrl_right_accepts_a_word_at_a_time(start_neovim, terminal):
+    neovim = start_neovim(text=REFRAINS)
+    terminal.type("The violet heron car")
+    for taken in ("carries", "carries seventeen"):
+        eventually(terminal.screen, lambda screen: screen.count("carries seventeen") == 4)
+        terminal.press("C-Right")
+        assert neovim.text() == REFRAINS + REFRAIN_START + taken
+
+
+def test_commands_turn_it_off_and_on_and_change_the_display(start_neovim, terminal):
+    neovim = start_neovim()
+    neovim.command("Foreword toggle", says="is off")
+    terminal.type("ALos ")
+    assert "Angeles" not in terminal.settled_screen()
+    neovim.command("Foreword toggle", says="is on")
+    neovim.command("Foreword display wrong", says="Choose one of")
+    neovim.command("Foreword display strip", says="is strip")
+    terminal.type("A")
+    assert "Los Angeles" not in terminal.wait_for("1 Angeles")
+
+
+def test_a_blocked_word_is_saved_beside_the_users_own_and_can_be_unblocked(start_neovim, terminal):
+    config = "vim.lsp.config('foreword', { settings = { foreword = { blockedWords = {'God'} } } })"
+    neovim = start_neovim(text="you", config=config + "\nvim.g.foreword_display = 'strip'")
+    neovim.command("Foreword block", says="Blocked you.")
+    terminal.type("ccThank ")
+    assert not {"you", "God"} & set(labels_in(terminal.settled_screen()) or ["you"])
+    assert '["you"]' in (terminal.home / ".local/share/nvim/foreword.json").read_text()
+    neovim.command("Foreword unblock you", says="Unblocked")
+    terminal.type("A")
+    assert "God" not in terminal.wait_for("1 you")
+
+
+def test_a_saved_phrase_goes_in_whole_from_the_list_and_the_strip(start_neovim, terminal):
+    phrase = "12 Elm Row $1\n  Leeds {x}"
+    neovim = start_neovim(text=f"At {phrase}", config="vim.g.foreword_display = 'strip'")
+    neovim.command("normal! gg0w")
+    terminal.type("vj$:Foreword phrase addr\r")
+    terminal.wait_for("Saved the phrase")
+    terminal.type("ggcGaddr")
+    terminal.press("M-1")
+    terminal.type("or addr")
+    terminal.press("C-x", "C-o")
+    eventually(neovim.listed)
+    terminal.press("Tab")
+    terminal.type(".")
+    assert neovim.text() == f"{phrase} or {phrase}."
+
+
+def test_help_and_health(start_neovim, terminal):
+    neovim = start_neovim()
+    neovim.command("help foreword", says="stripAndGhost")
+    neovim.command("checkhealth foreword", says="A server is running")
+    assert "foreword, version" in neovim.text()
+    assert "ERROR" not in neovim.text()

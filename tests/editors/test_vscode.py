@@ -6,48 +6,11 @@ from pathlib import Path
 import pytest
 
 from tests.editors.support import REFRAIN, REFRAIN_START, REFRAINS, eventually, predict
-from tests.editors.vscode import open_vscode, write_settings
+from tests.editors.vscode import write_settings
 
 pytestmark = pytest.mark.editor
 
 SWITCH = "Foreword: Switch Between Ghost Text and List"
-
-
-@pytest.fixture(scope="module")
-def window(tmp_path_factory):
-    home = tmp_path_factory.mktemp("vscode")
-    subprocess.run(["git", "init", "--quiet", home / "notes"], check=True)
-    (home / "notes/closed.md").write_text("We moved the Zorblax cluster on Monday.\n\n" * 3)
-    # Each would break other tests, if a trusted repository could set it.
-    write_settings(
-        home / "notes/.vscode/settings.json",
-        {
-            "foreword.serverPath": "/nonexistent/foreword",
-            "foreword.model": "/nonexistent/model.fwm",
-            "foreword.learn": False,
-            "foreword.exclude": ["*.md"],
-            "foreword.blockedWords": ["you", "Angeles"],
-            "foreword.neural": True,
-        },
-    )
-    snippet = {"scope": "latex,markdown", "prefix": "citepage", "body": "cited"}
-    write_settings(home / "notes/.vscode/own.code-snippets", {"own": snippet})
-    with open_vscode(home) as window:
-        yield window
-
-
-@pytest.fixture
-def code(window):
-    window.wait_until_ready()
-    window.new_note()
-    yield window
-    unexpected = window.messages()
-    window.press("Escape")
-    if unexpected:
-        window.run("Notifications: Clear All Notifications")
-    if json.loads(window.machine_settings.read_text()):
-        window.configure()
-    assert unexpected == []
 
 
 @pytest.fixture(params=["ghost", "list"])
@@ -155,7 +118,7 @@ def test_the_list_shows_the_servers_order_and_settings_apply_without_a_restart(c
     code.type("This is one of the ")
     code.press("Control+Space")
     expected = predict("This is one of the ", count=7)
-    eventually(code.listed, lambda words: words == expected)
+    eventually(code.listed, lambda words: words[:7] == expected)  # snippets come after them
     assert code.servers() == servers
 
 
@@ -250,6 +213,86 @@ def test_never_suggest_this_word_blocks_the_word_on_offer(code, typed, ghost):
     code.settle()
     code.press("Control+Space")
     assert "Angeles" not in eventually(code.listed)
+    assert code.messages() == ["Foreword will not suggest “Angeles”."]
+    code.page.get_by_role("button", name="Undo").click()
+    eventually(code.user_settings.read_text, lambda settings: '"Angeles"' not in settings)
+
+
+def test_blocking_takes_the_highlighted_row_and_a_command_unblocks(code):
+    code.configure(blockedWords=["remote", "kept"])
+    code.type("Thank ")
+    code.press("Control+Space")
+    second = eventually(code.listed)[1]
+    code.press("ArrowDown")
+    code.settle()
+    code.run("Foreword: Never Suggest This Word")
+    code.page.locator(".quick-input-title", has_text="Never suggest this word").wait_for()
+    code.press("Enter")
+    assert second in eventually(code.messages)[0]
+    code.run("Notifications: Clear All Notifications")
+    code.run("Foreword: See and Unblock Words")
+    for word in (second, "remote"):
+        code.page.locator(".quick-input-list .monaco-list-row", has_text=word).click()
+    code.page.get_by_role("button", name="OK").click()
+    only_kept = {"foreword.blockedWords": ["kept"]}
+    eventually(code.machine_settings.read_text, lambda text: json.loads(text or "{}") == only_kept)
+
+
+def test_ctrl_right_accepts_a_whole_word_each_time(code):
+    refrains = "The heron doesn't hesitate to carry lanterns.\n\n" * 4
+    code.page.keyboard.insert_text(refrains)
+    code.type("The her")
+    for taken in ("heron", "heron doesn't", "heron doesn't hesitate"):
+        eventually(code.ghost, lambda ghost: "hesitate" in ghost)
+        code.press("Control+ArrowRight")
+        code.settle()
+        assert code.text() == f"{refrains}The {taken}"
+
+
+def test_a_wrong_model_path_is_shown_whole_each_time_until_it_is_right(code):
+    path = "/nonexistent/" + "long-" * 20 + "model.fwm"
+    for _ in range(2):
+        code.configure(model=path)
+        (message,) = eventually(code.messages)
+        assert message.startswith("Foreword: Cannot open the model (No such file")
+        assert "check settings" in code.status()
+        code.configure()
+        eventually(code.messages, lambda messages: not messages)
+        code.wait_until_ready()
+    code.run("Foreword: Show Log")
+    code.page.locator(".output-view .view-line", has_text="No such file").first.wait_for()
+    code.run("View: Toggle Panel Visibility")
+
+
+def test_a_half_typed_model_path_raises_no_pop_up(code):
+    code.press("Control+Comma")
+    code.page.locator(".settings-header .monaco-editor.focused").wait_for()
+    code.configure(model="/nonexis")
+    eventually(code.status, lambda status: "check settings" in status)
+    assert code.messages() == []
+    code.run("View: Close Editor")
+    eventually(code.messages)
+    code.configure()
+    eventually(code.messages, lambda messages: not messages)
+
+
+def test_the_users_snippets_follow_the_words(code):
+    code.type("See cit")
+    code.press("Control+Space")
+    words = eventually(code.listed, lambda words: "citepage" in words)
+    assert words.index("city") < words.index("citepage")
+
+
+def test_the_walkthrough_shows_the_displays_and_what_is_learned(code):
+    code.run("Foreword: Get Started")
+    for title in ("The list", "Ghost text", "The strip"):
+        code.page.locator(".getting-started-step .step-title", has_text=title).click()
+        picture = code.page.locator(".getting-started-media img")
+        eventually(lambda picture=picture: picture.evaluate("image => image.naturalWidth"))
+    code.page.locator(".getting-started-step .step-title", has_text="What is learned").wait_for()
+    code.page.get_by_role("button", name="Use the Strip", exact=True).click()
+    eventually(code.user_settings.read_text, lambda settings: '"strip"' in settings)
+    code.run("View: Close Editor")
     code.configure_user()
 
 
@@ -287,6 +330,11 @@ def test_the_status_item_turns_the_server_off_and_on(code):
     code.status_item.click()
     eventually(code.status, lambda status: status == "Foreword: off")
     eventually(code.servers, lambda servers: not servers)
+    code.run("View: Focus Active Editor Group")
+    code.type("Quokkas quo")
+    code.press("Control+Space")
+    eventually(code.listed, lambda words: "Quokkas" in words)
+    code.press("Escape", "Control+A", "Delete")
     code.status_item.click()
     expect_predictions(code)
 

@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 import psutil
 
+from tests.editors.strip_writing import labels_in
 from tests.editors.support import ROOT, SETTLE_SECONDS, eventually, program
 
 QUIET_WINDOW = {
@@ -88,6 +89,14 @@ class VSCode:
             "rows => rows.map(r => [+r.dataset.index, r.querySelector('.label-name').textContent])"
         )
         return [label for _, label in sorted(rows)]
+
+    def strip(self) -> list[str]:
+        """The labels that are drawn in the editor."""
+        drawn = self.page.evaluate(
+            """() => [...document.querySelectorAll('.view-line [class*=TextEditorDecorationType]')]
+                .map(span => getComputedStyle(span, '::after').content.slice(1, -1)).join('')"""
+        )
+        return labels_in(drawn)
 
     def status(self) -> str:
         return "".join(self.status_item.all_text_contents()).strip()

@@ -14,6 +14,12 @@ const COPIED = [
   "vscode-extension/icon.png",
   "server/foreword/data/CREDITS.md",
 ];
+const WALKTHROUGH = [
+  "docs/images/vscode.png",
+  "docs/images/strip.png",
+  "docs/images/list.png",
+  "vscode-extension/learning.md",
+];
 
 /** Returns the folders of the npm packages that went into the bundle. */
 async function bundleClient() {
@@ -47,6 +53,9 @@ rmSync(STAGE, { recursive: true, force: true });
 writeLicences(await bundleClient());
 for (const file of COPIED) {
   cpSync(file, join(STAGE, basename(file)));
+}
+for (const file of WALKTHROUGH) {
+  cpSync(file, join(STAGE, "media", basename(file)));
 }
 // A VSIX cannot hold the symbolic links that PyInstaller makes.
 cpSync(freezeServer(), join(STAGE, "server"), { recursive: true, dereference: true });

@@ -1,60 +1,61 @@
-import { window, type Position, type TextDocument, type TextEditor } from "vscode";
+import { window, type TextEditor } from "vscode";
+import type { Offers } from "./offers";
 import { saveSetting, setting } from "./settings";
 
 const WORD = /[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]*)*/u;
 
-interface Offer {
-  document: TextDocument;
-  version: number;
-  position: Position;
-  text: string;
-}
-
-/** Remembers the latest suggestion, which VS Code hides as soon as the Command Palette opens. */
-export class WordBlocker {
-  private offer?: Offer;
-
-  noteListed(document: TextDocument, position: Position, text: unknown): void {
-    const { version } = document;
-    this.offer = typeof text === "string" ? { document, version, position, text } : undefined;
+export async function blockWord(offers: Offers): Promise<void> {
+  const editor = window.activeTextEditor;
+  const answer = await window.showInputBox({
+    title: "Never suggest this word",
+    prompt: "The word is added to the foreword.blockedWords setting.",
+    value: editor && WORD.exec(textInQuestion(editor, offers))?.[0],
+    validateInput: (text) => (/\s/.test(text.trim()) ? "Enter one word." : undefined),
+  });
+  const word = answer?.trim();
+  if (!word) {
+    return;
   }
-
-  /** Ghost text holds only what follows the cursor, so it may be the end of a word. */
-  noteGhost(document: TextDocument, position: Position, text: unknown): void {
-    if (typeof text === "string") {
-      const begun = text.startsWith(" ") ? "" : wordAt(document, position);
-      this.offer = { document, version: document.version, position, text: begun + text };
-    }
-  }
-
-  async ask(): Promise<void> {
-    const editor = window.activeTextEditor;
-    const answer = await window.showInputBox({
-      title: "Never suggest this word",
-      prompt: "The word is added to the foreword.blockedWords setting.",
-      value: editor && WORD.exec(this.textInQuestion(editor))?.[0],
-      validateInput: (text) => (/\s/.test(text.trim()) ? "Enter one word." : undefined),
-    });
-    const word = answer?.trim();
-    if (word) {
-      await saveSetting("blockedWords", [...new Set([...setting("blockedWords"), word])]);
-    }
-  }
-
-  private textInQuestion({ document, selection }: TextEditor): string {
-    if (!selection.isEmpty) {
-      return document.getText(selection);
-    }
-    const { offer } = this;
-    const unedited = offer?.document === document && offer.version === document.version;
-    if (unedited && offer.position.isEqual(selection.active)) {
-      return offer.text;
-    }
-    return wordAt(document, selection.active);
+  await saveSetting("blockedWords", [...new Set([...setting("blockedWords"), word])]);
+  const message = `Foreword will not suggest “${word}”.`;
+  const choice = await window.showInformationMessage(message, "Undo", "See Blocked Words");
+  if (choice === "Undo") {
+    await unblock([word]);
+  } else if (choice) {
+    await showBlockedWords();
   }
 }
 
-function wordAt(document: TextDocument, position: Position): string {
-  const range = document.getWordRangeAtPosition(position, WORD);
-  return range ? document.getText(range) : "";
+export async function showBlockedWords(): Promise<void> {
+  const words = setting("blockedWords");
+  if (words.length === 0) {
+    void window.showInformationMessage("No word is blocked.");
+    return;
+  }
+  const options = { title: "Blocked words", placeHolder: "Tick those to unblock" };
+  await unblock((await window.showQuickPick(words, { ...options, canPickMany: true })) ?? []);
+}
+
+async function unblock(words: string[]): Promise<void> {
+  if (words.length === 0) {
+    return;
+  }
+  const kept = setting("blockedWords").filter((word) => !words.includes(word));
+  await saveSetting("blockedWords", kept);
+  // A remote window joins two lists. VS Code writes to the Remote one until that is removed.
+  if (setting("blockedWords").length > kept.length) {
+    await saveSetting("blockedWords");
+    await saveSetting("blockedWords", kept);
+  }
+}
+
+function textInQuestion(editor: TextEditor, offers: Offers): string {
+  const { document, selection } = editor;
+  if (!selection.isEmpty) {
+    return document.getText(selection);
+  }
+  const range = document.getWordRangeAtPosition(selection.active, WORD);
+  const atCursor = range ? document.getText(range) : "";
+  const ghost = offers.ghostAt(editor);
+  return offers.listedAt(editor) || (ghost.startsWith(" ") ? ghost : atCursor + ghost);
 }

@@ -20,8 +20,11 @@ const CODE = [
   ...["xml", "yaml", "zig"],
 ];
 
+/** In these, package.json turns off VS Code's own suggestions of the document's words. */
+export const PROSE = [...PLAIN_PROSE, ...MARKED_UP_PROSE];
+
 export function servedLanguages(): string[] {
-  const prose = [...PLAIN_PROSE, ...MARKED_UP_PROSE, SOURCE_CONTROL_BOX];
+  const prose = [...PROSE, SOURCE_CONTROL_BOX];
   return setting("comments") ? [...prose, ...CODE] : prose;
 }
 
@@ -31,7 +34,7 @@ export function isServed(document: TextDocument): boolean {
 
 /** Elsewhere Enter accepts from a list: code keeps its defaults, and the commit box ignores ours. */
 export function listIsSafe(document: TextDocument): boolean {
-  return PLAIN_PROSE.includes(document.languageId) || hasOthersLists(document);
+  return PROSE.includes(document.languageId);
 }
 
 export function hasOthersLists(document: TextDocument): boolean {

@@ -1,6 +1,6 @@
 import type { Middleware } from "vscode-languageclient/node";
-import type { WordBlocker } from "./blocking";
 import { wantsGhostText, wantsList } from "./display";
+import type { Offers } from "./offers";
 import { allSettings } from "./settings";
 import type { Status } from "./status";
 
@@ -8,7 +8,7 @@ function firstItem<Item>(answer: Item[] | { items: Item[] } | null | undefined):
   return Array.isArray(answer) ? answer[0] : answer?.items[0];
 }
 
-export function createMiddleware(status: Status, blocker: WordBlocker): Middleware {
+export function createMiddleware(status: Status, offers: Offers): Middleware {
   return {
     workspace: { configuration: ({ items }) => items.map(allSettings) },
 
@@ -17,16 +17,20 @@ export function createMiddleware(status: Status, blocker: WordBlocker): Middlewa
         return undefined;
       }
       const answer = await next(document, position, context, token);
-      blocker.noteListed(document, position, firstItem(answer)?.label);
+      offers.noteListed(document, position, firstItem(answer)?.label);
       return answer;
     },
 
     async provideInlineCompletionItems(document, position, context, token, next) {
+      // This is the one way to learn which row of the list is highlighted.
+      if (context.selectedCompletionInfo) {
+        offers.noteListed(document, position, context.selectedCompletionInfo.text);
+      }
       if (!wantsGhostText(document)) {
         return undefined;
       }
       const answer = await next(document, position, context, token);
-      blocker.noteGhost(document, position, firstItem(answer)?.insertText);
+      offers.noteGhost(document, position, firstItem(answer)?.insertText);
       return answer;
     },
 

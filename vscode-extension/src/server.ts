@@ -1,4 +1,12 @@
-import { commands, window, type LogOutputChannel } from "vscode";
+import {
+  commands,
+  EventEmitter,
+  window,
+  type LogOutputChannel,
+  type Position,
+  type Range,
+  type TextDocument,
+} from "vscode";
 import {
   CloseAction,
   DidChangeConfigurationNotification,
@@ -6,15 +14,33 @@ import {
   LanguageClient,
   State,
   type ErrorHandler,
+  type InitializeParams,
   type Middleware,
 } from "vscode-languageclient/node";
 import { servedLanguages } from "./languages";
+import type { Problem, Problems } from "./problems";
 import { forewordProgram, WORKING_FOLDER } from "./program";
 import { allSettings, SECTION, setting } from "./settings";
 import type { Status } from "./status";
 
-/** The library raises several pop-ups for one failure, none with a remedy. */
-class QuietClient extends LanguageClient {
+/** docs/protocol.md describes these. */
+const STRIP = "foreword/strip";
+const PROBLEM = "foreword/problem";
+
+export interface StripItem {
+  label: string;
+  range: Range;
+  newText: string;
+  takesSpaceBack: string;
+}
+
+class ForewordClient extends LanguageClient {
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { [PROBLEM]: true };
+  }
+
+  /** The library raises several pop-ups for one failure, none with a remedy. */
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
   }
@@ -23,9 +49,14 @@ class QuietClient extends LanguageClient {
 export class Server {
   private client?: LanguageClient;
   private lastRestart = Promise.resolve();
+  private readonly changes = new EventEmitter<void>();
+
+  /** The server has started, stopped or been given settings, so its answers may differ. */
+  readonly onDidChange = this.changes.event;
 
   constructor(
     private readonly status: Status,
+    private readonly problems: Problems,
     private readonly log: LogOutputChannel,
     private readonly middleware: Middleware,
   ) {}
@@ -48,7 +79,24 @@ export class Server {
     if (this.client?.isRunning()) {
       const settings = { [SECTION]: allSettings() };
       await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings });
+      this.changes.fire();
     }
+  }
+
+  get isRunning(): boolean {
+    return this.client?.isRunning() ?? false;
+  }
+
+  /** Empty if the server cannot answer. */
+  async strip(document: TextDocument, position: Position): Promise<StripItem[]> {
+    const { client } = this;
+    if (!client?.isRunning()) {
+      return [];
+    }
+    const params = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
+    const items = await client.sendRequest<StripItem[]>(STRIP, params).catch(() => []);
+    const converter = client.protocol2CodeConverter;
+    return items.map((item) => ({ ...item, range: converter.asRange(item.range) }));
   }
 
   async stop(): Promise<void> {
@@ -72,7 +120,7 @@ export class Server {
         return { action, handled: true };
       },
     };
-    const client: LanguageClient = new QuietClient(
+    const client: LanguageClient = new ForewordClient(
       SECTION,
       "Foreword",
       { command, args: ["serve"], options: { cwd: WORKING_FOLDER } },
@@ -86,7 +134,12 @@ export class Server {
       },
     );
     const crashLimit = client.createDefaultErrorHandler();
+    client.onNotification(PROBLEM, (problem: Problem) => this.problems.note(problem));
     client.onDidChangeState(({ newState }) => {
+      if (newState === State.Stopped) {
+        this.problems.clear();
+      }
+      this.changes.fire();
       if (newState === State.StartFailed) {
         this.fail(client, "could not start");
       } else if (newState !== State.Stopped) {
@@ -95,6 +148,7 @@ export class Server {
     });
     this.client = client;
     await client.start().catch(() => this.fail(client, "could not start"));
+    this.changes.fire(); // now that the open documents have been sent
   }
 
   private fail(client: LanguageClient, problem: string): void {

@@ -2,13 +2,16 @@ import { ConfigurationTarget, workspace } from "vscode";
 
 export const SECTION = "foreword";
 
+export type Display = "ghost" | "list" | "strip" | "stripAndGhost";
+
 /** The settings that the extension reads itself. package.json holds the defaults. */
 interface Settings {
   enabled: boolean;
-  display: "ghost" | "list";
+  display: Display;
   comments: boolean;
   serverPath: string;
   blockedWords: string[];
+  phrases: Record<string, string>;
   neural: boolean;
 }
 
@@ -51,6 +54,7 @@ function personalValue(name: string): unknown {
   return values.find((value) => value !== true && !Array.isArray(value)) ?? true;
 }
 
-export async function saveSetting<Name extends keyof Settings>(name: Name, value: Settings[Name]) {
+/** With no value, the setting is removed. */
+export async function saveSetting<Name extends keyof Settings>(name: Name, value?: Settings[Name]) {
   await workspace.getConfiguration(SECTION).update(name, value, ConfigurationTarget.Global);
 }

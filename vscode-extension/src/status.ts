@@ -19,6 +19,7 @@ export class Status {
   private readonly item = window.createStatusBarItem("status", StatusBarAlignment.Right);
   private readonly jobs = new Map<ProgressToken, WorkDoneProgressBegin>();
   private state: keyof typeof LOOKS = "off";
+  private problem = "";
 
   constructor() {
     this.item.name = "Foreword";
@@ -28,6 +29,12 @@ export class Status {
   show(state: keyof typeof LOOKS): void {
     this.state = state;
     this.jobs.clear();
+    this.draw();
+  }
+
+  /** Empty when there is none. */
+  showProblem(message: string): void {
+    this.problem = message;
     this.draw();
   }
 
@@ -48,14 +55,16 @@ export class Status {
   }
 
   private draw(): void {
-    const { text, tooltip } = LOOKS[this.state];
+    const warning = { text: "$(warning) Foreword: check settings", tooltip: this.problem };
+    const { text, tooltip } = this.problem ? warning : LOOKS[this.state];
     const jobs = [...this.jobs.values()].map(({ title, percentage }) =>
       percentage === undefined ? title : `${title} ${percentage}%`,
     );
     const failed = this.state === "failed";
     this.item.text = jobs.length > 0 ? `$(loading~spin) Foreword: ${jobs.join(", ")}` : text;
     this.item.tooltip = tooltip;
-    this.item.command = failed ? "foreword.restart" : "foreword.toggle";
+    const usualCommand = failed ? "foreword.restart" : "foreword.toggle";
+    this.item.command = this.problem ? "foreword.showProblem" : usualCommand;
     this.item.backgroundColor = failed ? new ThemeColor("statusBarItem.errorBackground") : undefined;
   }
 }

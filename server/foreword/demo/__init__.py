@@ -1,4 +1,4 @@
-"""`foreword demo`: a text box and three suggestions, served to this machine alone."""
+"""`foreword demo`: a text box and the strip, served to this machine alone."""
 
 import socket
 from pathlib import Path
@@ -9,9 +9,12 @@ from shiny import App, Inputs, Outputs, Session, reactive, ui
 from foreword.engine import Engine
 from foreword.errors import ForewordError
 from foreword.settings import Settings
+from foreword.text.document import Position, split_lines
+from foreword.text.syntaxes import PLAIN
 
 _HOST = "127.0.0.1"
 _HERE = Path(__file__).parent
+_STOPPED = "The demo has stopped. Copy your text, run `foreword demo` again and reload this page."
 
 
 def run_demo(settings: Settings, port: int) -> None:
@@ -34,7 +37,9 @@ def _app(engine: Engine) -> App:
         ui.tags.textarea(
             id="page", rows=5, autofocus=True, aria_label="Your text", class_="form-control fs-5"
         ),
-        ui.div(id="suggestions", class_="d-flex gap-2 mt-3"),
+        ui.div(id="suggestions", class_="mt-3"),
+        ui.div(_STOPPED, id="stopped", role="alert", hidden=True, class_="alert alert-danger mt-3"),
+        ui.tags.style(ui.HTML((_HERE / "page.css").read_text("utf-8"))),
         ui.tags.script(ui.HTML((_HERE / "page.js").read_text("utf-8"))),
         title="Foreword",
         lang="en",
@@ -44,11 +49,13 @@ def _app(engine: Engine) -> App:
     def server(input: Inputs, output: Outputs, session: Session) -> None:
         @reactive.effect
         async def suggest() -> None:
-            text = input.before_cursor()
-            prefix, found, _ = engine.complete_text(text, engine.settings.max_suggestions)
-            words = [{"word": s.text, "probability": s.probability} for s in found]
-            await session.send_custom_message(
-                "words", {"text": text, "prefix": prefix, "words": words}
-            )
+            question = input.question()
+            document = engine.open(question["before"] + question["after"], PLAIN)
+            lines = split_lines(question["before"])
+            at = Position(len(lines) - 1, len(lines[-1]))
+            strip = engine.patiently(lambda: engine.strip(document, at))
+            engine.close(document)
+            picks = [pick._asdict() for pick in strip.picks]
+            await session.send_custom_message("strip", {**question, "picks": picks})
 
     return App(page, server)

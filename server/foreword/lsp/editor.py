@@ -11,6 +11,8 @@ from pygls.lsp.server import LanguageServer
 from foreword.background import Host
 from foreword.logs import log_failure
 
+PROBLEM = "foreword/problem"
+
 
 class _Indicator:
     """One task's progress. Its token may be used only once the client has accepted it."""
@@ -66,6 +68,13 @@ class Editor(Host):
         else:
             self._indicators[title].report(percent)
 
+    def show_problem(self, setting: str, message: str) -> None:
+        """A message cannot be taken back, so clients that can do better are told another way."""
+        if self._listens_for(PROBLEM):
+            self._server.protocol.notify(PROBLEM, {"setting": setting, "message": message})
+        else:
+            super().show_problem(setting, message)
+
     def wake(self) -> None:
         with suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(self._attend)
@@ -74,6 +83,10 @@ class Editor(Host):
         """Wait until the next chore has run."""
         self._attended.clear()
         await self._attended.wait()
+
+    def _listens_for(self, notification: str) -> bool:
+        experimental = self._server.client_capabilities.experimental
+        return isinstance(experimental, dict) and experimental.get(notification) is True
 
     def _show_message(self, message: str) -> None:
         params = types.ShowMessageParams(types.MessageType.Warning, f"Foreword: {message}")

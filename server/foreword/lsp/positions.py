@@ -23,11 +23,13 @@ class Positions:
             column = len(units.decode(self._codec, "ignore"))
         return Position(position.line, min(column, length))
 
-    def range_before(self, document: Document, at: Position, text: str) -> types.Range:
-        """The range of `text`, which ends at `at`."""
+    def range_of(
+        self, document: Document, at: Position, before: str, after: str = ""
+    ) -> types.Range:
+        """The range of some text on either side of `at`."""
         line = document.lines[at.line]
-        end = at.column if line.isascii() else self._units(line[: at.column])
-        start = end - self._units(text)
+        column = at.column if line.isascii() else self._units(line[: at.column])
+        start, end = column - self._units(before), column + self._units(after)
         return types.Range(types.Position(at.line, start), types.Position(at.line, end))
 
     def _units(self, text: str) -> int:

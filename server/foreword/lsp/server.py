@@ -82,6 +82,7 @@ class _Server(LanguageServer):
         self._on(
             types.TEXT_DOCUMENT_INLINE_COMPLETION, session.ghost, types.InlineCompletionOptions()
         )
+        self._on("foreword/strip", session.strip)
 
     def _on(self, method: str, handler: Callable[..., object], options: object = None) -> None:
         # pygls marks a handler with attributes, which a bound method cannot take.

@@ -6,11 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
+from foreword.answers import Strip
 from foreword.engine import Answer, Engine
 from foreword.lsp.editor import Editor
 from foreword.lsp.positions import Positions
@@ -115,28 +117,55 @@ class Session:
             prefix, found, _ = await self._best(
                 document, at, lambda: self._engine.complete(document, at, invoked)
             )
-            replaced = self._positions.range_before(document, at, prefix)
+            replaced = self._positions.range_of(document, at, prefix)
             items = [
                 types.CompletionItem(
-                    label=text,
+                    label=suggestion.label,
                     kind=types.CompletionItemKind.Text,
                     sort_text=f"{rank:02}",
                     # Editors hide an item whose filter text does not begin with what was typed.
-                    filter_text=prefix + text[len(prefix) :],
-                    text_edit=types.TextEdit(replaced, text),
+                    filter_text=prefix + suggestion.label[len(prefix) :],
+                    text_edit=types.TextEdit(replaced, suggestion.text),
+                    insert_text_mode=types.InsertTextMode.AsIs if "\n" in suggestion.text else None,
                 )
-                for rank, (text, _) in enumerate(found)
+                for rank, suggestion in enumerate(found)
             ]
         return types.CompletionList(is_incomplete=True, items=items)
 
     async def ghost(self, params: types.InlineCompletionParams) -> types.InlineCompletionList:
         if document := self._documents.get(params.text_document.uri):
             at = self._positions.read(document, params.position)
-            cursor = self._positions.range_before(document, at, "")
+            cursor = self._positions.range_of(document, at, "")
             text, _ = await self._best(document, at, lambda: self._engine.ghost(document, at))
             if text:
                 return types.InlineCompletionList([types.InlineCompletionItem(text, range=cursor)])
         return types.InlineCompletionList([])
+
+    async def strip(self, params: Any) -> list[dict[str, object]]:
+        """Foreword's own request, which docs/protocol.md describes."""
+        if not (document := self._documents.get(params.textDocument.uri)):
+            return []
+        position = types.Position(params.position.line, params.position.character)
+        at = self._positions.read(document, position)
+        # The document may change during the wait, and the ranges are of it as it was asked about.
+        ranges = {}
+
+        def ask() -> Strip:
+            strip = self._engine.strip(document, at)
+            for pick in strip.picks:
+                ranges[pick] = self._positions.range_of(document, at, pick.replaced, pick.passed)
+            return strip
+
+        picks, _ = await self._best(document, at, ask)
+        return [
+            {
+                "label": pick.label,
+                "range": ranges[pick],
+                "newText": pick.text,
+                "takesSpaceBack": pick.takes_space_back,
+            }
+            for pick in picks
+        ]
 
     async def _best(self, document: Document, at: Position, ask: Callable[[], Answer]) -> Answer:
         """Ask again as the neural model catches up, until the deadline, an edit or a move."""

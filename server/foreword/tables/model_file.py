@@ -54,11 +54,11 @@ def open_model(path: Path) -> ModelFile:
             data = np.fromfile(file, np.uint8, length)
     except OSError as error:
         raise ForewordError(
-            f"Cannot open the model {path}: {error.strerror}. "
+            f"Cannot open the model ({error.strerror}): {path}. "
             "Check the path, or build a model with `foreword-model build`."
         ) from None
     if zlib.crc32(data[_CHECKED_FROM:].data) != checksum:
-        raise ForewordError(f"The model {path} is corrupt. {_REMEDY}")
+        raise ForewordError(f"The model is corrupt: {path}. {_REMEDY}")
     data.flags.writeable = False
     directory = json.loads(data[directory_offset:].tobytes())
     sections = {name: data[start:stop] for name, (start, stop) in directory["sections"].items()}
@@ -69,15 +69,15 @@ def _read_header(file: BinaryIO, path: Path) -> tuple[int, int, int]:
     """The length, the checksum and the offset of the directory."""
     header = file.read(_HEADER.size)
     if not MAGIC.startswith(header[: len(MAGIC)]):
-        raise ForewordError(f"{path} is not a Foreword model. {_REMEDY}")
+        raise ForewordError(f"This is not a Foreword model: {path}. {_REMEDY}")
     _, version, checksum, length, directory = _HEADER.unpack(header.ljust(_HEADER.size, b"\0"))
     if version > FORMAT_VERSION:
         raise ForewordError(
-            f"The model {path} has format {version}, newer than this Foreword reads "
-            f"({FORMAT_VERSION}). Upgrade Foreword, or build the model again."
+            f"The model has format {version}, newer than this Foreword reads ({FORMAT_VERSION}): "
+            f"{path}. Upgrade Foreword, or build the model again."
         )
     if os.fstat(file.fileno()).st_size < max(length, _HEADER.size):
-        raise ForewordError(f"The model {path} is truncated. {_REMEDY}")
+        raise ForewordError(f"The model is truncated: {path}. {_REMEDY}")
     return length, checksum, directory
 
 

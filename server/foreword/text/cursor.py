@@ -16,6 +16,7 @@ _PROBE = "ꙮ"
 
 _WORD_BEGUN = regex.compile(rf"(?r){LETTERS}(?:['’]{LETTERS})*['’]?")
 _WORD_GOES_ON = regex.compile(r"['’]?[\p{L}\p{M}\p{N}]")
+_WORD_END = regex.compile(r"(?r)[\p{L}\p{M}\p{N}]['’]?")
 _ALTERNATIVE = regex.compile(r"(?r)(?<![^\s(“\"])(\p{L}{2,})/")
 _FOLDER_NAMES = frozenset(
     {"app", "assets", "bin", "build", "config", "data", "dev", "dist", "doc", "docs", "etc", "home"}
@@ -38,15 +39,21 @@ class Cursor:
     name: NameBegun | None = None  # then `prefix` is all that is typed of it
 
 
-def cursor_at(document: Document, at: Position) -> Cursor | None:
-    """None where a suggestion would be wrong: outside prose, or inside a word."""
-    line = document.lines[at.line]
+def cursor_at(
+    document: Document, at: Position, line: str | None = None, name: NameBegun | None = None
+) -> Cursor | None:
+    """None where a suggestion would be wrong: outside prose, or inside a word.
+
+    `line` is read in place of the cursor's own, and `name` in place of the word begun.
+    """
+    line = document.lines[at.line] if line is None else line
     if document.is_too_long or _WORD_GOES_ON.match(line, at.column):
         return None
     begun = _WORD_BEGUN.match(line, max(at.column - 2 * LONGEST_WORD, 0), at.column)
     prefix = begun[0] if begun else ""
     word_start = at.column - len(prefix)
-    if name := document.syntax.name_begun(line[max(at.column - _REACH_BACK, 0) : at.column]):
+    name = name or document.syntax.name_begun(line[max(at.column - _REACH_BACK, 0) : at.column])
+    if name:
         prefix, word_start = name.typed, at.column - len(name.sign + name.typed)
     # In steps, so that the context stays the same from one key to the next.
     reach = max(word_start - _REACH_BACK, 0) // 1000 * 1000
@@ -80,6 +87,10 @@ def cursor_at(document: Document, at: Position) -> Cursor | None:
     closes_quote = prefix.endswith(("'", "’")) and bool(_OPEN_QUOTE.match(before))
     is_quiet = closes_quote or (at_margin and not prefix)
     return Cursor(block, before, prefix, after, is_quiet, alternative[1] if alternative else "")
+
+
+def is_inside_a_word(line: str, column: int) -> bool:
+    return bool(_WORD_GOES_ON.match(line, column) and _WORD_END.match(line, 0, column))
 
 
 def prose_above(document: Document, block: int, characters: int) -> str:

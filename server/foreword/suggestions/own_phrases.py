@@ -1,0 +1,52 @@
+"""The writer's own phrases, called up by an abbreviation or by their opening."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import regex
+
+from foreword.text.case import lower
+
+_SHORTEST_OPENING = 3  # characters
+_LONGEST_OPENING = 200
+_WHERE_ONE_MAY_BEGIN = regex.compile(r"""(?<![^\s(\[{"'“‘*_>])(?=\S)""")
+
+
+class PhraseBegun(NamedTuple):
+    typed: str  # the end of the line so far
+    text: str  # which takes its place
+
+
+class OwnPhrases:
+    def __init__(self, phrases: Iterable[tuple[str, str]]) -> None:
+        self._texts = {short: regex.sub(r"\r\n?", "\n", text) for short, text in phrases}
+        self._by_opening: dict[str, list[str]] = {}
+        for text in self._texts.values():
+            self._by_opening.setdefault(lower(text[:_SHORTEST_OPENING]), []).append(text)
+
+    def begun(self, line_so_far: str, word_begun: str) -> list[PhraseBegun]:
+        """Best first. Of an opening, only its last word is replaced, as by any other suggestion."""
+        if not self._texts:
+            return []
+        reach = max(len(line_so_far) - _LONGEST_OPENING, 0)
+        starts = _WHERE_ONE_MAY_BEGIN.finditer(line_so_far, reach)
+        endings = [line_so_far[start.start() :] for start in starts]
+        found = [phrase for typed in endings for phrase in self._abbreviated(typed)]
+        found += [phrase for typed in endings for phrase in self._opened(typed, word_begun)]
+        return [phrase for phrase in dict.fromkeys(found) if phrase.typed == found[0].typed]
+
+    def _abbreviated(self, typed: str) -> Iterator[PhraseBegun]:
+        if text := self._texts.get(typed):
+            yield PhraseBegun(typed, text)
+        elif text := self._texts.get(lower(typed[0]) + typed[1:]):  # as it opens a sentence
+            is_plain_word = text.partition(" ")[0].isalpha() and text.partition(" ")[0].islower()
+            yield PhraseBegun(typed, text[0].title() + text[1:] if is_plain_word else text)
+
+    def _opened(self, typed: str, word_begun: str) -> Iterator[PhraseBegun]:
+        last = typed.rpartition(" ")[2]
+        if word_begun and last.endswith(word_begun):
+            last = word_begun
+        for text in self._by_opening.get(lower(typed[:_SHORTEST_OPENING]), ()):
+            is_unfinished = _SHORTEST_OPENING <= len(typed) < len(text)
+            if is_unfinished and lower(text[: len(typed)]) == lower(typed):
+                yield PhraseBegun(last, text[len(typed) - len(last) :])
