@@ -43,7 +43,7 @@ def write_through_strip(
 def _next_strip(strip: Callable[[], list[str]], old: list[str]) -> list[str]:
     """A key usually changes it, but need not."""
     deadline = time.monotonic() + SETTLE_SECONDS
-    while (new := strip()) == old and time.monotonic() < deadline:
+    while (new := strip()) in (old, []) and time.monotonic() < deadline:
         time.sleep(0.005)
     return new
 
