@@ -1,7 +1,7 @@
 """Steps of a model in transformers, for `neural`. It needs another version of `tokenizers` than
 Foreword does, and so runs in an environment of its own.
 
-    python transformers_peer.py REPOSITORY OUTPUT CACHED TOKEN...
+    python transformers_peer.py FOLDER OUTPUT CACHED TOKEN...
 """
 
 import sys
@@ -11,9 +11,9 @@ import numpy as np
 import torch
 from transformers import AutoModelForCausalLM
 
-repository, output, cached, *numbers = sys.argv[1:]
+folder, output, cached, *numbers = sys.argv[1:]
 tokens = list(map(int, numbers))
-model = AutoModelForCausalLM.from_pretrained(repository, dtype=torch.float32)
+model = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
 times, probabilities = [], []
 with torch.inference_mode():
     cache = model(torch.tensor([tokens[: int(cached)]])).past_key_values

@@ -5,9 +5,12 @@ from pathlib import Path
 import pytest
 
 from foreword.engine import Engine
+from foreword.neural import store
+from foreword.neural.sizes import SMALL
 from foreword.settings import Settings
 from foreword.tables.model_file import BUNDLED_MODEL, open_model
 from foreword.vocabulary import Vocabulary
+from tests.building import run
 from tests.writing import Writer
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -55,3 +58,12 @@ def writer_with():
     yield make
     for writer in writers:
         writer.engine.stop()
+
+
+@pytest.fixture(scope="session")
+def small_network():
+    """The real one, downloaded if need be."""
+    if not (store.home() / SMALL.folders[0]).exists():
+        result = run("foreword", "neural", "install", "--size", "small")
+        assert result.returncode == 0, result.stderr
+    return store.checked_folder("small")

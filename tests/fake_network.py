@@ -2,6 +2,10 @@
 
 import os
 import re
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from threading import Thread
 from types import SimpleNamespace
 
 import numpy as np
@@ -24,10 +28,24 @@ class FakeTokenizer:
 
 
 class FakeNetwork:
+    """It notes each step's texts in the file that FAKE_NETWORK_LOG names, if there is one."""
+
     start_token = 0
     size = len(PIECES)
 
-    def advance(self, tokens, most):
+    def read(self, tokens, most):
+        return False
+
+    def slide(self, opening):
+        return False
+
+    def predict(self, sequences):
+        if log := os.environ.get("FAKE_NETWORK_LOG"):
+            with Path(log).open("a") as file:
+                print(*(PIECES[tokens[-1]] for tokens in sequences), file=file)
+        return [self._after(tokens) for tokens in sequences]
+
+    def _after(self, tokens):
         if PIECES.index(FATAL) in tokens:
             os._exit(1)
         probabilities = np.full(self.size, 1e-6, np.float32)
@@ -35,5 +53,21 @@ class FakeNetwork:
         return probabilities / probabilities.sum()
 
 
-def open_fake_reader():
+def open_fake_reader(size):
     return Reader(FakeNetwork(), FakeTokenizer())
+
+
+class _Refusal(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.send_error(403)
+
+    do_GET = do_HEAD
+
+
+@contextmanager
+def refusing_hub():
+    """The address of a server on loopback that forbids every download."""
+    with HTTPServer(("127.0.0.1", 0), _Refusal) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()

@@ -1,8 +1,6 @@
 """The neural stage. Tests marked `network` download the real model."""
 
-import json
-import shutil
-import subprocess
+import re
 import time
 from functools import partial
 
@@ -13,38 +11,34 @@ import pytest
 from foreword import pipeline
 from foreword.neural import store
 from foreword.neural.network import WINDOW
-from foreword.neural.reader import open_reader
+from foreword.neural.reader import as_written, open_reader
+from foreword.neural.sizes import SMALL
 from foreword.neural.stage import NeuralStage
-from tests.building import FIXTURES, run, the_message
+from tests.building import FIXTURES, run
 from tests.client import Client
+from tests.editors.support import BAKING
 from tests.fake_network import FATAL, open_fake_reader
 from tests.writing import eventually
 
 # Three words back, the tables see only `to feed the`.
 STORY = "Our tortoise is ill, and we are away. So we have asked a neighbour to feed the "
 # Total variation. Feeding tokens in other groupings rounds int8 activations differently.
-TOLERANCE = 0.05
+TOLERANCE = 0.1
 
 
-@pytest.fixture(scope="session")
-def installed():
-    result = run("foreword", "neural", "install", "--porcelain")
-    assert result.returncode == 0, result.stderr
-    percents = [json.loads(line)["percent"] for line in result.stdout.splitlines()]
-    assert percents == sorted(percents)
-    assert percents[-1] == 100
-    return store.network_folder()
+def distance(one, other):
+    return np.abs(one - other).sum() / 2
 
 
 @pytest.mark.parametrize("state", ["not installed", "damaged"])
 def test_without_a_whole_model_the_tables_carry_on(writer_with, tmp_path, monkeypatch, state):
     monkeypatch.setenv("HF_HOME", str(tmp_path))
     if state == "damaged":
-        store.network_folder().mkdir(parents=True)
+        (folder := store.home() / SMALL.folders[0]).mkdir(parents=True)
         for name in (store.GRAPH, store.EMBEDDINGS, store.TOKENIZER, store.CONFIG):
-            (store.network_folder() / name).write_text("whole")
-        store.seal(store.network_folder())
-        (store.network_folder() / store.GRAPH).write_text("whale")
+            (folder / name).write_text("whole")
+        store.seal(folder)
+        (folder / store.GRAPH).write_text("whale")
     writer = writer_with(neural=True)
     assert writer.words("Thank ")[0] == "you"
     (warning,) = writer.warnings
@@ -85,6 +79,30 @@ class TestWithAFakeNetwork:
             with neural.at(text[:end]) as place:  # its guesses are never attended to
                 assert neural.engine.ghost(*place).text == tables.ghost(text[:end])
 
+    def test_what_follows_a_likely_word_is_known_before_its_space(self, writer_with):
+        writer = writer_with(neural=True)
+        engine = writer.engine
+        with writer.at("We saw the ze") as (document, at):
+            engine.patiently(lambda: engine.complete(document, at))
+            engine.host.attend()  # to the one step that reads ahead
+            engine.edit(document, at, at, "bra ")
+            at_once = engine.complete(document, document.end)
+            assert (at_once.suggestions[0].text, at_once.is_pending) == ("crossing", False)
+
+    def test_a_drafted_phrase_is_checked_in_one_step(self, writer_with, tmp_path, monkeypatch):
+        monkeypatch.setenv("FAKE_NETWORK_LOG", str(log := tmp_path / "steps"))
+        writer = writer_with(neural=True)
+        writer.ghost("Feed the zebra crossing now.\n\n" * 3 + "Feed the ")
+        assert log.read_text().startswith("Ġthe Ġzebra Ġcrossing")
+
+    def test_it_reads_up_to_the_cursor_before_the_first_key(self, writer_with):
+        writer = writer_with(neural=True, learn=False)
+        with writer.at("We saw the ‸\n\nMore.") as (document, at):
+            writer.engine.host.settle()
+            writer.engine.warm_up(document, at)
+            writer.engine.host.attend()
+            assert writer.engine.complete(document, at).suggestions[0].text == "zebra"
+
     def test_a_worker_that_dies_leaves_the_tables(self, writer_with):
         writer = writer_with(neural=True)
         assert writer.words(f"{FATAL}. Thank ")[0] == "you"
@@ -94,8 +112,10 @@ class TestWithAFakeNetwork:
 @pytest.mark.network
 class TestWithTheRealModel:
     @pytest.fixture(autouse=True)
-    def _installed(self, installed):
-        pass
+    def _only_the_small_one(self, small_network, tmp_path_factory, monkeypatch):
+        monkeypatch.setenv("HF_HOME", str(tmp_path_factory.mktemp("hf")))
+        store.home().mkdir()
+        (store.home() / small_network.name).symlink_to(small_network)
 
     def test_it_sees_further_back_than_the_tables(self, writer_with):
         assert writer_with(neural=True, learn=False).words(STORY)[0] == "tortoise"
@@ -109,31 +129,66 @@ class TestWithTheRealModel:
         assert "fuck" not in writer.words("What the fuck. What the fuck. What the ")
         assert writer.words(f"```\n{STORY}") == []
 
-    def test_its_confidence_lengthens_phrases(self, writer_with):
-        text = "We hold these truths to be self-evident, that all men "
-        assert writer_with(neural=True).ghost(text).startswith("are created equal")
-        assert "created" not in writer_with().ghost(text)
+    def test_it_is_sure_enough_for_ghost_text_where_the_tables_are_not(self, writer_with):
+        assert writer_with(neural=True).ghost(BAKING).startswith("oven")
+        assert writer_with().ghost(BAKING) == ""
 
-    def test_after_edits_and_slides_it_matches_a_fresh_run(self):
-        text = (FIXTURES / "garden.txt").read_text()
-        used, fresh = open_reader(), open_reader().network
+    def test_after_edits_and_jumps_it_matches_a_fresh_run(self):
+        text = as_written((FIXTURES / "garden.txt").read_text())
+        used, fresh = open_reader("small"), open_reader("small").network
         for prose in (
             *(text[:600], text[:640], text[:300] + " tall " + text[300:640], text[:100], ""),
-            *(text * 3, text * 6, text * 6 + "We sow", STORY),
+            *("é" * 3000, text * 6, text * 6 + "We sow", STORY),
         ):
-            tokens = used.window(prose)
-            assert len(tokens) <= WINDOW
-            while (edited := used.network.advance(tokens, 48)) is None:
+            while not (edited := used.guess([prose])):
                 pass
-            fresh.advance([1])
-            assert np.abs(edited - fresh.advance(tokens)).sum() / 2 < TOLERANCE
+            _, tokens = used.window(prose)
+            assert len(tokens) <= WINDOW
+            fresh.predict([[1]])
+            assert distance(edited[0], fresh.predict([tokens])[0]) < TOLERANCE
+
+    @pytest.mark.parametrize("start", ["", "Thank you for the"])
+    def test_texts_that_share_a_step_do_not_see_each_other(self, start):
+        texts = [start + end for end in (" tortoise,", "", " tortoise", " New York", " New Year")]
+        reader = open_reader("small")
+        for text, together in zip(texts, reader.guess(texts), strict=True):
+            assert distance(together, reader.guess([text])[0]) < TOLERANCE
+
+    def test_a_full_window_slides_with_no_gap_and_keeps_its_sense(self):
+        text = as_written(
+            (FIXTURES / "allotment.md").read_text()
+            + (FIXTURES / "letter.txt").read_text()
+            + (FIXTURES / "garden.txt").read_text()
+        )
+        used, fresh, distances = open_reader("small"), open_reader("small").network, []
+        for end in [space.start() for space in re.finditer(" ", text)][::8]:
+            (guess,) = used.guess([text[:end]])  # with a gap, there would be none
+            start, tokens = used.window(text[:end])
+            if start:
+                distances.append(distance(guess, fresh.predict([tokens])[0]))
+        assert len(distances) > 10
+        assert np.mean(distances) < TOLERANCE
+
+    def test_a_client_that_listens_is_told_of_a_better_answer(self):
+        with Client() as client:
+            client.start(
+                {"neural": True, "neuralDeadlineMs": 0}, experimental={"foreword/better": True}
+            )
+            client.settle()
+            client.open("")
+            client.insert(BAKING, 0, 0)
+            assert client.items(0, len(BAKING), method="inlineCompletion") == []
+            eventually(lambda: client.settle() or client.params_of("foreword/better"))
+            (ghost,) = client.items(0, len(BAKING), method="inlineCompletion")
+            assert ghost["insertText"].startswith("oven")
 
     def test_the_deadline_and_resting(self):
         with Client() as client:
             client.start({"neural": True, "neuralDeadlineMs": 0, "learn": False})
-            client.open(STORY)
-            assert client.labels(0, len(STORY))
+            client.open("Thank ")
+            assert client.labels(0, 6)
             client.settle()
+            client.change({"text": STORY})
             assert "tortoise" not in client.labels(0, len(STORY))
             eventually(lambda: client.labels(0, len(STORY))[0] == "tortoise")
             settings = {"foreword": {"neuralDeadlineMs": 30000}}
@@ -150,28 +205,10 @@ class TestWithTheRealModel:
             eventually(lambda: client.settle() or "list" in client.replies)
             assert client.replies["list"]["items"][0]["label"].startswith("par")
 
+            time.sleep(1)  # in which it finishes reading ahead
             server = psutil.Process(client.process.pid)
             processes = [server, *server.children()]
             used = [sum(process.cpu_times()[:2]) for process in processes]
             time.sleep(1)
             assert [sum(p.cpu_times()[:2]) for p in processes] == pytest.approx(used, abs=0.03)
             assert not any(process.net_connections("inet") for process in processes)
-
-    def test_an_interrupted_or_bad_install_leaves_nothing_usable(self, tmp_path, monkeypatch):
-        from huggingface_hub import try_to_load_from_cache
-
-        from foreword.neural.install import REPOSITORY
-
-        source = try_to_load_from_cache(REPOSITORY, "config.json").removesuffix("config.json")
-        monkeypatch.setenv("HF_HOME", str(tmp_path))
-        command = ["foreword", "neural", "install", source, "--porcelain"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as install:
-            assert b"Preparing" in install.stdout.readline()
-            install.kill()
-        (cut := tmp_path / "cut").mkdir()
-        assert "lacks" in the_message(run("foreword", "neural", "install", cut))
-        for name in (store.CONFIG, store.TOKENIZER):
-            shutil.copy(f"{source}/{name}", cut)
-        (cut / "model.safetensors").write_bytes(b"\x10" * 99)
-        assert "whole copy" in the_message(run("foreword", "neural", "install", cut))
-        assert not store.network_folder().exists()

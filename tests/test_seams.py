@@ -72,12 +72,12 @@ def test_a_stage_runs_once_for_a_word_and_again_only_while_it_is_not_ready(vocab
             is_ready = self.calls >= self.calls_needed
             return so_far._replace(overconfidence=self.calls_needed) if is_ready else None
 
-        def prepare(self, place, context):
+        def prepare(self, place, needed, likely):
             return True
 
     quick, slow = Slow(1), Slow(2)
     ask = query_at_end("Thank ", vocabulary, quick, slow)
-    answers = [(q.predict(q.context).overconfidence, q.is_pending) for q in (ask(), ask(), ask())]
+    answers = [(q.predict(q.context).overconfidence, q.prepare()) for q in (ask(), ask(), ask())]
     assert answers == [(1, True), (2, False), (2, False)]
     assert (quick.calls, slow.calls) == (1, 2)
 

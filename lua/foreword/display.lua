@@ -7,6 +7,7 @@ local ghost = require('foreword.ghost')
 local list = require('foreword.list')
 local strip = require('foreword.strip')
 local typing = require('foreword.typing')
+local REST_MS = 200
 
 M.NAMES = { 'ghost', 'strip', 'stripAndGhost', 'list' }
 
@@ -37,6 +38,24 @@ local function ask(client, buffer)
   if shows.strip then
     strip.ask(client)
   end
+end
+
+--- What is on screen stays until the new answer takes its place.
+function M.ask_again(client)
+  local buffer = api.nvim_get_current_buf()
+  if client and vim.lsp.buf_is_attached(buffer, client.id) and typing.wants_suggestions() then
+    ask(client, buffer)
+  end
+end
+
+--- Where the cursor comes to rest, the neural model reads up before the first key.
+local function report_cursor(client)
+  local moved_at = typing.moment()
+  vim.defer_fn(function()
+    if typing.is_still(moved_at) and vim.lsp.buf_is_attached(0, client.id) then
+      client:notify('foreword/cursor', vim.lsp.util.make_position_params(0, client.offset_encoding))
+    end
+  end, REST_MS)
 end
 
 ---@param client vim.lsp.Client
@@ -77,6 +96,9 @@ function M.attach(client, buffer)
   end
 
   on({ 'ModeChanged', 'CursorMovedI', 'TextChangedI' }, update)
+  on({ 'BufEnter', 'CursorMoved', 'CursorMovedI' }, function()
+    report_cursor(client)
+  end)
   on('BufLeave', hide)
   on('WinScrolled', strip.draw)
   on('InsertCharPre', strip.before_character)
@@ -89,6 +111,7 @@ function M.attach(client, buffer)
   if not filetypes.is_code(buffer) then
     list.make_safe(buffer)
   end
+  report_cursor(client)
   vim.schedule(update)
 end
 

@@ -11,7 +11,7 @@ import click
 from foreword.errors import ForewordError
 from foreword.extras import require
 from foreword.settings import Settings
-from foreword.terminal import Commands, clean_up_when_ended
+from foreword.terminal import Commands, clean_up_when_ended, neural_option, neural_size_option
 from foreword_builder.recipe import SMOOTHINGS, Recipe, Source, parse_size, read_recipe, source_at
 
 _PATH = click.Path(path_type=Path)
@@ -141,7 +141,8 @@ def export(model: Path | None, output: Path) -> None:
 @click.option("--model", "models", multiple=True, metavar="FILE", help="Repeat it to compare.")
 @click.option("--learn/--no-learn", default=None, help="Only with learning, or without. [both]")
 @click.option("--learn-from", multiple=True, metavar="FOLDER", help="The writer's other text.")
-@click.option("--neural", is_flag=True, help="Use the neural model too.")
+@neural_option
+@neural_size_option
 @click.option("--words", type=click.IntRange(1), help="Stop after so many words. [20000]")
 @_json_option
 def evaluate(
@@ -150,6 +151,7 @@ def evaluate(
     learn: bool | None,
     learn_from: tuple[str, ...],
     neural: bool,
+    neural_size: str,
     words: int | None,
     as_json: bool,
 ) -> None:
@@ -158,8 +160,9 @@ def evaluate(
 
     documents = evaluate.read_documents(text, _warn)
     texts = evaluate.first_words(documents, words or evaluate.DEFAULT_WORDS)
+    settings = Settings(learn_from=learn_from, neural=neural, neural_size=neural_size)
     columns = [
-        evaluate.evaluate(texts, Settings(model, learn=on, learn_from=learn_from, neural=neural))
+        evaluate.evaluate(texts, replace(settings, model=model, learn=on))
         for model in models or [""]
         for on in ([False, True] if learn is None else [learn])
     ]

@@ -125,7 +125,7 @@ def _as_typed(prose: str) -> str:
 
 def _evaluate(texts: list[str], settings: Settings) -> Figures:
     if settings.neural:
-        store.check_installation()
+        store.checked_folder(settings.neural_size)
     with Engine(settings) as engine:
         engine.host.settle()
         typed = (outcome for text in texts for outcome in _type(engine, text))

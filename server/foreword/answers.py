@@ -23,10 +23,18 @@ class Completion(NamedTuple):
     suggestions: list[Suggestion]
     is_pending: bool = False  # a stage is still at work, so asking again may give a better answer
 
+    @property
+    def shown(self) -> list[str]:
+        return [suggestion.label for suggestion in self.suggestions]
+
 
 class Ghost(NamedTuple):
     text: str  # to show after the cursor; it may be empty
     is_pending: bool = False
+
+    @property
+    def shown(self) -> str:
+        return self.text
 
 
 class Pick(NamedTuple):
@@ -43,3 +51,7 @@ class Pick(NamedTuple):
 class Strip(NamedTuple):
     picks: list[Pick]
     is_pending: bool = False
+
+    @property
+    def shown(self) -> list[str]:
+        return [pick.label for pick in self.picks]

@@ -3,20 +3,19 @@
 import json
 import sys
 import warnings
-from pathlib import Path
 
 import click
 
 from foreword.errors import ForewordError, UnreadableError
 from foreword.extras import require
 from foreword.interface import Foreword
+from foreword.neural_cli import neural as neural_commands
 from foreword.settings import Settings
-from foreword.terminal import Commands, clean_up_when_ended
+from foreword.terminal import Commands, neural_option, neural_size_option
 
 _model_option = click.option(
     "--model", multiple=True, metavar="FILE", help="A model of your own. May be repeated."
 )
-_neural_option = click.option("--neural", is_flag=True, help="Use the neural model too.")
 
 
 @click.group(cls=Commands)
@@ -40,7 +39,8 @@ def serve() -> None:
 @click.option("--complete", is_flag=True, help="Finish the last word instead.")
 @_model_option
 @click.option("--learn-from", multiple=True, metavar="FOLDER", help="Your other writing.")
-@_neural_option
+@neural_option
+@neural_size_option
 @click.option("--json", "as_json", is_flag=True, help="Print words with their probabilities.")
 def predict(
     text: str | None,
@@ -49,13 +49,16 @@ def predict(
     model: tuple[str, ...],
     learn_from: tuple[str, ...],
     neural: bool,
+    neural_size: str,
     as_json: bool,
 ) -> None:
     """Print the likeliest words after TEXT, or after standard input, best first."""
     if text is None or text == "-":
         text = _standard_input()
     warnings.showwarning = lambda message, *_, **__: click.echo(message, err=True)
-    with Foreword(model=model, learn_from=learn_from, neural=neural) as foreword:
+    with Foreword(
+        model=model, learn_from=learn_from, neural=neural, neural_size=neural_size
+    ) as foreword:
         found = foreword.complete(text, count) if complete else foreword.predict(text, count)
     if as_json:
         rows = [{"word": s.text, "probability": round(s.probability, 6)} for s in found]
@@ -78,14 +81,15 @@ def _standard_input() -> str:
 
 @main.command()
 @_model_option
-@_neural_option
+@neural_option
+@neural_size_option
 @click.option("--port", default=8000, type=click.IntRange(1, 65535), show_default=True)
-def demo(model: tuple[str, ...], neural: bool, port: int) -> None:
+def demo(model: tuple[str, ...], neural: bool, neural_size: str, port: int) -> None:
     """Try predictions on a page served to this machine alone."""
     require("demo")
     from foreword.demo import run_demo
 
-    run_demo(Settings(model=model, neural=neural), port)
+    run_demo(Settings(model=model, neural=neural, neural_size=neural_size), port)
 
 
 @main.command()
@@ -111,31 +115,4 @@ def cache(action: str, files: bool) -> None:
         click.echo("".join(f"{click.format_filename(path)}\n" for path in paths), nl=False)
 
 
-@main.group()
-def neural() -> None:
-    """Manage the optional neural model."""
-
-
-@neural.command()
-@click.argument("folder", required=False, type=click.Path(path_type=Path))
-@click.option("--porcelain", is_flag=True, help="Report progress as lines of JSON.")
-def install(folder: Path | None, porcelain: bool) -> None:
-    """Download SmolLM2-135M (272 MB), or read it from FOLDER, and prepare it."""
-    require("neural")
-    from tqdm import tqdm
-
-    from foreword.neural.install import install
-
-    clean_up_when_ended()
-    with tqdm(total=100, disable=porcelain, bar_format="{l_bar}{bar}|") as bar:
-
-        def report(message: str, percent: int) -> None:
-            if porcelain:
-                click.echo(json.dumps({"message": message, "percent": percent}))
-            else:
-                bar.set_description(message, refresh=False)
-                bar.update(percent - bar.n)
-
-        destination = install(folder, report)
-    if not porcelain:
-        click.echo(f"Installed in {destination}. Turn it on with the setting `neural: true`.")
+main.add_command(neural_commands)

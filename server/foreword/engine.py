@@ -120,6 +120,15 @@ class Engine:
             return ghost
         return ghost._replace(text=_in_writers_style(ghost.text, "", document, at))
 
+    def warm_up(self, document: Document, at: Position) -> None:
+        """Have the network read up to where the writer may be about to type."""
+        if not self.settings.neural:
+            return
+        line = document.lines[at.line][: at.column]  # so that a cursor inside a word counts too
+        if cursor := self._cursor(document, at, line):
+            place, pipeline = self._at(document, cursor)
+            pipeline.warm_up(place, cursor)
+
     def knows(self, word: str) -> bool:
         """Whether any model has a word, in whatever case."""
         return any(pipeline.vocabulary.in_model(word) for pipeline in self._pipelines)

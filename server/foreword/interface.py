@@ -31,6 +31,7 @@ class Foreword:
     - `phrases`: abbreviations, each with the text that it stands for.
     - `spelling`: "american" or "british"; by default it follows the text.
     - `neural`: whether to use the network that `foreword neural install` has prepared.
+    - `neural_size`: "small", "medium" or "large"; by default the largest installed.
     - `max_suggestions`: how many suggestions to give when `n` is not stated.
 
     Raises ForewordError if a setting is wrong, or if the model cannot be opened. What is merely
@@ -50,6 +51,7 @@ class Foreword:
         phrases: Mapping[str, str] | None = None,
         spelling: str = "auto",
         neural: bool = False,
+        neural_size: str = "auto",
         max_suggestions: int = 3,
     ) -> None:
         from foreword.background import Host
@@ -66,6 +68,7 @@ class Foreword:
             phrases=phrases,
             spelling=spelling,
             neural=neural,
+            neural_size=neural_size,
             max_suggestions=max_suggestions,
         )
         for folder in settings.learn_from:

@@ -18,6 +18,7 @@ from foreword.suggestions.compounds import Compounds
 from foreword.suggestions.corrections import Corrections
 from foreword.suggestions.filters import WordFilter
 from foreword.suggestions.ghost import GhostWriter, Phrase
+from foreword.suggestions.lookahead import draft_phrase, likely_endings
 from foreword.suggestions.mending import Mender
 from foreword.suggestions.names import Names
 from foreword.suggestions.ranking import Ranker
@@ -44,25 +45,26 @@ class Pipeline:
 
     def configure(self, settings: Settings) -> None:
         vocabulary, translator, spelling = self.vocabulary, self._translator, settings.spelling
+        size = settings.neural_size
         has_variants = bool(vocabulary.lexicon.variants)
         # In the order in which they run: each stage's name, whether it is wanted, and its maker.
         stages: list[tuple[str, bool, Callable[[], Stage]]] = [
             ("tables", True, lambda: TableStage(self._model, vocabulary)),
             ("personal", settings.may_learn, lambda: PersonalStage(vocabulary, translator)),
-            ("neural", settings.neural, lambda: NeuralStage(vocabulary, self._host)),
+            (f"neural {size}", settings.neural, lambda: NeuralStage(vocabulary, self._host, size)),
             ("correspondents", settings.may_learn, lambda: CorrespondentStage(vocabulary)),
             (spelling, has_variants, lambda: VarietyStage(vocabulary, translator, spelling)),
         ]
-        kept = {}
-        for name, is_wanted, make in stages:
-            if is_wanted:  # one that is running keeps what it has loaded and learned
-                kept[name] = self._running.pop(name) if name in self._running else make()
-        self.close()
-        self._running = kept
-        self._chain = Chain(vocabulary, tuple(kept.values()))
+        wanted = {name: make for name, is_wanted, make in stages if is_wanted}
+        for name in self._running.keys() - wanted.keys():
+            self._running.pop(name).close()
+        # One that is running keeps what it has loaded and learned.
+        self._running = {name: self._running.get(name) or make() for name, make in wanted.items()}
+        self._chain = Chain(vocabulary, tuple(self._running.values()))
+        self._reads_ahead = any(stage.reads_ahead for stage in self._chain.stages)
 
         word_filter = WordFilter(vocabulary, self._mender, settings)
-        ranker = Ranker(vocabulary, word_filter)
+        self._ranker = ranker = Ranker(vocabulary, word_filter)
         self._names = Names(word_filter)
         self._ghost_writer = GhostWriter(ranker, self._names, settings)
         self._sources: list[Source] = [
@@ -79,16 +81,25 @@ class Pipeline:
     def complete(self, place: Place, cursor: Cursor, count: int, is_typed: bool) -> Completion:
         query = Query(self._chain, place, cursor, is_typed)
         suggestions = listed([self._names] if cursor.name else self._sources, query, count)
-        return Completion(cursor.prefix, suggestions, query.is_pending)
+        return Completion(cursor.prefix, suggestions, self._prepare(query, is_typed))
 
     def ghost(self, place: Place, cursor: Cursor) -> Ghost:
         query = Query(self._chain, place, cursor)
-        return Ghost(self._ghost_writer.text(query), query.is_pending)
+        text = self._ghost_writer.text(query)
+        if query.is_partial:
+            draft_phrase(self._ranker, query)
+        return Ghost(text, self._prepare(query, is_typed=True))
+
+    def warm_up(self, place: Place, cursor: Cursor) -> None:
+        """The writer may be about to type here."""
+        if self._reads_ahead:
+            query = Query(self._chain, place, cursor, is_typed=False)
+            self._prepare(query, is_typed=True)
 
     def phrases(self, place: Place, cursor: Cursor, least: float) -> tuple[list[Phrase], bool]:
         """What ghost text would choose among, and whether better is pending. It is for tuning."""
         query = Query(self._chain, place, cursor)
-        return list(self._ghost_writer.phrases(query, least)), query.is_pending
+        return list(self._ghost_writer.phrases(query, least)), query.prepare()
 
     def probability(self, place: Place, cursor: Cursor, word: str) -> float:
         """That a word of the model's comes next."""
@@ -100,3 +111,10 @@ class Pipeline:
         (token,) = self.vocabulary.ids_of([spelling])
         ids = {token, self.vocabulary.stand_ins[token]}
         return sum(float(distribution[i]) for i in ids if i < len(distribution))
+
+    def _prepare(self, query: Query, is_typed: bool) -> bool:
+        """Whether a better answer is pending."""
+        if not (self._reads_ahead and is_typed) or query.cursor.name or query.context.foreign:
+            return query.prepare()
+        was_partial = query.is_partial  # ghost text that holds still has asked for nothing
+        return query.prepare(likely_endings(self._ranker, query)) and was_partial

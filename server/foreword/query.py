@@ -1,5 +1,6 @@
 """One request for predictions: it runs a model's stages, and lasts no longer than the request."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ class _Work:
 
     around: tuple[str, str] | None = None  # the prose before and after the word
     context: Context | None = None
+    is_observed: bool = False
     progress: LRUCache[tuple[str, str], _Progress] = field(
         default_factory=lambda: LRUCache(FORECASTS_KEPT)
     )
@@ -44,16 +46,18 @@ class Query:
         """Stages adapt to text that `is_typed`. Other text leaves them as they were."""
         self.place = place
         self.cursor = cursor
-        self.is_pending = False  # a stage is at work on something that was asked here
+        self._unready: dict[Stage, list[str]] = {}  # the prose that each has yet to answer
         self._answers: dict[tuple[str, str], Refined] = {}
         self._stages = chain.stages
         self._work = work = place.keep(chain, _Work)
         if not work.context or work.around != (cursor.before, cursor.after):
             work.around = (cursor.before, cursor.after)
             work.context = context_at(place, cursor, chain.vocabulary)
-            if is_typed:
-                for stage in chain.stages:
-                    stage.observe(work.context)
+            work.is_observed = False
+        if is_typed and not work.is_observed:
+            work.is_observed = True
+            for stage in chain.stages:
+                stage.observe(work.context)
         self.context: Context = work.context
         self._vocabulary = chain.vocabulary
 
@@ -66,8 +70,7 @@ class Query:
         for number, stage in enumerate(self._stages[done:], done):
             better = stage.refine(self.place, context, refined)
             if better is None:
-                # Only the first is asked for, since the later contexts rest on a guess at it.
-                self.is_pending = self.is_pending or stage.prepare(self.place, context)
+                self._unready.setdefault(stage, []).append(context.prose)
                 continue
             refined = better
             if number == done:  # what follows a stage that was not ready must be done again
@@ -75,6 +78,24 @@ class Query:
                 self._work.progress[key] = _Progress(refined, done)
         self._answers[key] = refined
         return refined
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether a stage was not ready for something that was asked here."""
+        return bool(self._unready)
+
+    @property
+    def words_predicted(self) -> int:
+        return len(self._answers)
+
+    def prepare(self, likely: Sequence[str] = ()) -> bool:
+        """Set the stages to work. True if asking again will give a better answer."""
+        is_pending = False
+        for stage in self._stages:
+            needed = self._unready.get(stage, [])
+            if stage.prepare(self.place, needed, likely) and needed:
+                is_pending = True
+        return is_pending
 
     def uses(self, word: int) -> float:
         """How often a word stands in the writer's text."""

@@ -15,7 +15,9 @@ _RANGES = {
     "neural_deadline_ms": (0, 60000),
 }
 
-_SPELLINGS = ("auto", "american", "british")
+NEURAL_SIZES = ("small", "medium", "large")
+
+_CHOICES = {"spelling": ("auto", "american", "british"), "neural_size": ("auto", *NEURAL_SIZES)}
 _GUARDS, _WHOLE = ("learn", "exclude"), "settings"
 _NOTHING_LEARNED = "Nothing is learned until that is corrected."
 _PATTERN = re.compile(r"(?:\\.|\[[!^]?+.[^\]]*\]|[^\\\[])*+", re.DOTALL)
@@ -36,6 +38,7 @@ class Settings:
     allowed_words: tuple[str, ...] = ()
     phrases: tuple[tuple[str, str], ...] = ()  # abbreviations, each with its text
     neural: bool = False
+    neural_size: str = "auto"  # the largest installed
     neural_deadline_ms: int = 50
     # Those of `learn` and `exclude` whose latest value was refused. It is not a setting.
     unmended: frozenset[str] = frozenset()
@@ -97,8 +100,8 @@ def _converted(default: Any, value: Any) -> Any:
 def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
     if isinstance(default, bool):
         return None if isinstance(value, bool) else "true or false"
-    if name == "spelling":
-        return None if value in _SPELLINGS else "auto, american or british"
+    if choices := _CHOICES.get(name):
+        return None if value in choices else f"{', '.join(choices[:-1])} or {choices[-1]}"
     if name == "phrases":
         is_valid = isinstance(value, Mapping) and all(map(_is_text, [*value, *value.values()]))
         return None if is_valid or value == [] else 'texts by name, such as {"omw": "on my way"}'

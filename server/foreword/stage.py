@@ -1,6 +1,6 @@
 """The second seam: a step that improves the distribution of the next token."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -25,11 +25,16 @@ class Refined(NamedTuple):
 class Stage(Protocol):
     """A subclass inherits the methods that do nothing."""
 
+    reads_ahead: bool = False  # whether to work out for it what is likely to be typed next
+
     def refine(self, place: Place, context: Context, so_far: Refined) -> Refined | None:
         """None if it is not ready. It must not wait, nor change `so_far`."""
 
-    def prepare(self, place: Place, context: Context) -> bool:
-        """Set to work on what it was not ready for. True if that is worth waiting for."""
+    def prepare(self, place: Place, needed: Sequence[str], likely: Sequence[str]) -> bool:
+        """Set to work on the block's prose as `needed` now, then as it is `likely` to be soon.
+
+        True if that is worth waiting for.
+        """
         return False
 
     def observe(self, context: Context) -> None:

@@ -7,11 +7,20 @@ from typing import Any
 import click
 
 from foreword.errors import ForewordError
+from foreword.settings import NEURAL_SIZES
 
 # Our vectors are short. A pool of BLAS threads would only cost start-up time and memory.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 _ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+
+neural_option = click.option("--neural", is_flag=True, help="Use the neural model too.")
+neural_size_option = click.option(
+    "--neural-size",
+    type=click.Choice(["auto", *NEURAL_SIZES]),
+    default="auto",
+    help="Which one. [the largest installed]",
+)
 
 
 class Commands(click.Group):

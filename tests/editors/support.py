@@ -18,6 +18,9 @@ REFRAIN = "The violet heron carries seventeen lanterns across the frozen orchard
 REFRAINS = f"{REFRAIN}\n\n" * 3
 REFRAIN_START = "The violet heron "
 
+# Only the neural model sees back as far as the clue.
+BAKING = "Mix the flour with the butter, and bake it for an hour in a hot "
+
 # Long enough for a suggestion that should not appear to have appeared.
 SETTLE_SECONDS = 0.6
 

@@ -19,6 +19,7 @@ class Terminal:
         self._environment = {
             "HOME": str(home),
             "XDG_CACHE_HOME": str(home / "cache"),
+            "HF_HOME": os.environ["HF_HOME"],
             "LANG": "C.UTF-8",
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         }

@@ -1,8 +1,11 @@
+from itertools import count
+
 import pytest
 
 from tests.editors.neovim import config_under
 from tests.editors.strip_writing import labels_in
 from tests.editors.support import (
+    BAKING,
     REFRAIN,
     REFRAIN_START,
     REFRAINS,
@@ -236,3 +239,16 @@ def test_help_and_health(start_neovim, terminal):
     neovim.command("checkhealth foreword", says="A server is running")
     assert "foreword, version" in neovim.text()
     assert "ERROR" not in neovim.text()
+
+
+def test_a_late_neural_answer_shows_with_no_further_key(start_neovim, terminal, small_network):
+    settings = "{ neural = true, neuralSize = 'small', neuralDeadlineMs = 0 }"
+    neovim = start_neovim(config=f"vim.lsp.config('foreword', {{ init_options = {settings} }})")
+
+    def ask_afresh():  # the model may still be loading
+        terminal.press("C-u", f"{next(days)}. {BAKING}")
+        return terminal.settled_screen()
+
+    days = count(1)
+    eventually(ask_afresh, lambda screen: "hot oven" in screen)
+    assert neovim.text().endswith("hot ")

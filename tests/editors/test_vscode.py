@@ -375,28 +375,3 @@ def test_server_path_runs_an_installed_server_and_the_log_names_it(code):
     code.run("Foreword: Show Log")
     code.page.locator(".output-view .view-line", has_text=installed).first.wait_for()
     code.run("View: Toggle Panel Visibility")
-
-
-def test_one_command_installs_the_neural_model_and_turns_it_on(code):
-    code.run("Foreword: Install the Neural Model")
-    dialog = code.page.locator(".monaco-dialog-box")
-    assert "272 MB" in dialog.text_content()
-    assert not (code.home / "huggingface").exists()
-    dialog.get_by_role("button", name="Download").click()
-    outcome = eventually(lambda: " ".join(code.messages()), lambda m: "installed" in m, seconds=180)
-    assert "turned on" in outcome
-    assert json.loads(code.machine_settings.read_text()) == {"foreword.neural": True}
-    code.run("Notifications: Clear All Notifications")
-
-    # The clue lies further back than the tables can see.
-    code.configure(neural=True, neuralDeadlineMs=5000)
-    code.wait_until_ready()
-    code.run("View: Focus Active Editor Group")
-    code.type("The capital of France, as everybody knows, is ")
-
-    def list_afresh():  # the model may still be loading
-        code.press("Escape")
-        code.press("Control+Space")
-        return eventually(code.listed)
-
-    eventually(list_afresh, lambda words: "Paris" in words, seconds=60)

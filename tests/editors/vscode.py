@@ -31,6 +31,7 @@ OFFLINE_BROWSER = [
 ]
 GHOST = ".ghost-text-decoration, .ghost-text-decoration-preview, .ghost-text"
 LIST_ROWS = ".suggest-widget.visible .monaco-list-row"
+OFFER = "a neural model does better"
 FIRST_FILE = "first.md"
 
 
@@ -102,7 +103,9 @@ class VSCode:
         return "".join(self.status_item.all_text_contents()).strip()
 
     def messages(self) -> list[str]:
-        return self.page.locator(".notification-list-item-message").all_text_contents()
+        """All but the offer of the neural model, which any test's last Tab may bring."""
+        shown = self.page.locator(".notification-list-item-message").all_text_contents()
+        return [message for message in shown if OFFER not in message]
 
     def wait_until_ready(self) -> None:
         eventually(self.status, lambda status: status == "Foreword", seconds=90)

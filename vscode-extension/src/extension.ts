@@ -3,10 +3,11 @@ import { blockWord, showBlockedWords } from "./blocking";
 import { chooseDisplay, openListAtFirstLetter, switchDisplay } from "./display";
 import { isServed, PROSE } from "./languages";
 import { createMiddleware } from "./middleware";
-import { installNeural } from "./neural";
+import { NeuralModels } from "./neural";
 import { Offers } from "./offers";
 import { savePhrase } from "./phrases";
 import { Problems } from "./problems";
+import { readAhead } from "./readingAhead";
 import { Server } from "./server";
 import { saveSetting, SECTION, setting } from "./settings";
 import { Status } from "./status";
@@ -24,6 +25,7 @@ export function activate(context: ExtensionContext): void {
   const offers = new Offers();
   const server = new Server(status, problems, log, createMiddleware(status, offers));
   const strip = new Strip(server);
+  const neural = new NeuralModels(server, log, context.globalState);
 
   const handlers = {
     toggle: () => saveSetting("enabled", !setting("enabled")),
@@ -36,7 +38,9 @@ export function activate(context: ExtensionContext): void {
     blockWord: () => blockWord(offers),
     showBlockedWords,
     savePhrase,
-    installNeural: () => installNeural(server),
+    noteAccepted: () => neural.noteAccepted(),
+    installNeural: () => neural.choose(),
+    removeNeural: () => neural.remove(),
     restart: () => server.restart(),
     showLog: () => log.show(true),
     showProblem: () => problems.openSetting(),
@@ -60,6 +64,7 @@ export function activate(context: ExtensionContext): void {
     languages.registerCompletionItemProvider(PROSE, {
       provideCompletionItems: (document, at) => (server.isRunning ? [] : documentWords(document, at)),
     }),
+    ...readAhead(server, strip),
     server.onDidChange(noteWhetherServing),
     window.onDidChangeActiveTextEditor(noteWhetherServing),
     workspace.onDidOpenTextDocument(noteWhetherServing), // which a change of language raises too

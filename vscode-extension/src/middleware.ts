@@ -1,11 +1,21 @@
+import type { Command } from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 import { wantsGhostText, wantsList } from "./display";
 import type { Offers } from "./offers";
 import { allSettings } from "./settings";
 import type { Status } from "./status";
 
-function firstItem<Item>(answer: Item[] | { items: Item[] } | null | undefined): Item | undefined {
-  return Array.isArray(answer) ? answer[0] : answer?.items[0];
+type Items<Item> = Item[] | { items: Item[] } | null | undefined;
+
+function itemsOf<Item>(answer: Items<Item>): Item[] {
+  return (Array.isArray(answer) ? answer : answer?.items) ?? [];
+}
+
+function counted<Answer extends Items<{ command?: Command }>>(answer: Answer): Answer {
+  for (const item of itemsOf(answer)) {
+    item.command = { command: "foreword.noteAccepted", title: "" };
+  }
+  return answer;
 }
 
 export function createMiddleware(status: Status, offers: Offers): Middleware {
@@ -17,8 +27,8 @@ export function createMiddleware(status: Status, offers: Offers): Middleware {
         return undefined;
       }
       const answer = await next(document, position, context, token);
-      offers.noteListed(document, position, firstItem(answer)?.label);
-      return answer;
+      offers.noteListed(document, position, itemsOf(answer)[0]?.label);
+      return counted(answer);
     },
 
     async provideInlineCompletionItems(document, position, context, token, next) {
@@ -30,8 +40,8 @@ export function createMiddleware(status: Status, offers: Offers): Middleware {
         return undefined;
       }
       const answer = await next(document, position, context, token);
-      offers.noteGhost(document, position, firstItem(answer)?.insertText);
-      return answer;
+      offers.noteGhost(document, position, itemsOf(answer)[0]?.insertText);
+      return counted(answer);
     },
 
     handleWorkDoneProgress(token, progress, next) {

@@ -1,4 +1,5 @@
 import {
+  commands,
   Disposable,
   Range,
   window,
@@ -39,7 +40,11 @@ export class Pick {
 
   async make(answer: Promise<StripItem | undefined>): Promise<void> {
     const item = await answer;
-    if (item && (await this.insert(item)) && item.takesSpaceBack) {
+    const isIn = item !== undefined && (await this.insert(item));
+    if (isIn) {
+      void commands.executeCommand("foreword.noteAccepted");
+    }
+    if (isIn && item.takesSpaceBack) {
       this.watchSpace(item.takesSpaceBack);
     } else {
       this.end();

@@ -67,6 +67,6 @@ export class Problems {
 }
 
 /** A notification would turn a path such as `[a](command:b)` into a link. */
-function withoutLinks(text: string): string {
+export function withoutLinks(text: string): string {
   return text.replaceAll("](", "]\u200b(");
 }

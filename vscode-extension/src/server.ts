@@ -25,6 +25,8 @@ import type { Status } from "./status";
 
 /** docs/protocol.md describes these. */
 const STRIP = "foreword/strip";
+const CURSOR = "foreword/cursor";
+const BETTER = "foreword/better";
 const PROBLEM = "foreword/problem";
 
 export interface StripItem {
@@ -37,7 +39,7 @@ export interface StripItem {
 class ForewordClient extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { [PROBLEM]: true };
+    params.capabilities.experimental = { [PROBLEM]: true, [BETTER]: true };
   }
 
   /** The library raises several pop-ups for one failure, none with a remedy. */
@@ -50,7 +52,10 @@ export class Server {
   private client?: LanguageClient;
   private lastRestart = Promise.resolve();
   private readonly changes = new EventEmitter<void>();
+  private readonly improvements = new EventEmitter<void>();
 
+  /** The neural model has a better answer than the one that it was too late for. */
+  readonly onDidImprove = this.improvements.event;
   /** The server has started, stopped or been given settings, so its answers may differ. */
   readonly onDidChange = this.changes.event;
 
@@ -85,6 +90,14 @@ export class Server {
 
   get isRunning(): boolean {
     return this.client?.isRunning() ?? false;
+  }
+
+  async sendCursor(document: TextDocument, position: Position): Promise<void> {
+    const { client } = this;
+    if (client?.isRunning()) {
+      const params = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
+      await client.sendNotification(CURSOR, params);
+    }
   }
 
   /** Empty if the server cannot answer. */
@@ -134,6 +147,7 @@ export class Server {
       },
     );
     const crashLimit = client.createDefaultErrorHandler();
+    client.onNotification(BETTER, () => this.improvements.fire());
     client.onNotification(PROBLEM, (problem: Problem) => this.problems.note(problem));
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped) {

@@ -13,6 +13,7 @@ interface Settings {
   blockedWords: string[];
   phrases: Record<string, string>;
   neural: boolean;
+  neuralSize: string;
 }
 
 /**

@@ -11,7 +11,7 @@ from pygls.lsp.server import LanguageServer
 from foreword.background import Host
 from foreword.logs import log_failure
 
-PROBLEM = "foreword/problem"
+PROBLEM, BETTER = "foreword/problem", "foreword/better"
 
 
 class _Indicator:
@@ -70,7 +70,7 @@ class Editor(Host):
 
     def show_problem(self, setting: str, message: str) -> None:
         """A message cannot be taken back, so clients that can do better are told another way."""
-        if self._listens_for(PROBLEM):
+        if self.listens_for(PROBLEM):
             self._server.protocol.notify(PROBLEM, {"setting": setting, "message": message})
         else:
             super().show_problem(setting, message)
@@ -84,7 +84,7 @@ class Editor(Host):
         self._attended.clear()
         await self._attended.wait()
 
-    def _listens_for(self, notification: str) -> bool:
+    def listens_for(self, notification: str) -> bool:
         experimental = self._server.client_capabilities.experimental
         return isinstance(experimental, dict) and experimental.get(notification) is True
 

@@ -83,6 +83,7 @@ class _Server(LanguageServer):
             types.TEXT_DOCUMENT_INLINE_COMPLETION, session.ghost, types.InlineCompletionOptions()
         )
         self._on("foreword/strip", session.strip)
+        self._on("foreword/cursor", session.note_cursor)
 
     def _on(self, method: str, handler: Callable[..., object], options: object = None) -> None:
         # pygls marks a handler with attributes, which a bound method cannot take.

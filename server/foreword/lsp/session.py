@@ -1,10 +1,8 @@
 """One client's documents and settings, and the answers to its requests."""
 
-import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,8 @@ from pygls.uris import to_fs_path
 
 from foreword.answers import Strip
 from foreword.engine import Answer, Engine
-from foreword.lsp.editor import Editor
+from foreword.lsp.editor import BETTER, Editor
+from foreword.lsp.patience import Patience
 from foreword.lsp.positions import Positions
 from foreword.settings import Settings
 from foreword.text.document import Document, Position
@@ -31,7 +30,7 @@ class Session:
         self._is_stopped = False
         self._documents: dict[str, Document] = {}
         self._folder_uris: list[str] = []
-        self._awaited: tuple[Document, Position] | None = None  # the cursor last asked about
+        self._last_cursor: tuple[Document, Position] | None = None  # until an edit
 
     @cached_property
     def editor(self) -> Editor:
@@ -41,6 +40,10 @@ class Session:
     def _engine(self) -> Engine:
         # The bundled model, and no learning, until the client has said what it wants.
         return Engine(Settings(learn=False), host=self.editor)
+
+    @cached_property
+    def _patience(self) -> Patience:
+        return Patience(self.editor)
 
     @cached_property
     def _positions(self) -> Positions:
@@ -90,12 +93,18 @@ class Session:
         self.close(item.uri)
         path = _path_of(item.uri)
         syntax = syntax_of_buffer(item.language_id, path)
-        self._documents[item.uri] = self._engine.open(item.text, syntax, path)
+        document = self._documents[item.uri] = self._engine.open(item.text, syntax, path)
+        self._warm_up(document, document.end)
+
+    def note_cursor(self, params: Any) -> None:
+        if cursor := self._cursor_in(params):
+            self._warm_up(*cursor)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         if not (document := self._documents.get(params.text_document.uri)):
             return
-        self._awaited = None
+        self._patience.give_up()
+        self._last_cursor = None
         for change in params.content_changes:
             start, end = Position(0, 0), document.end
             if isinstance(change, types.TextDocumentContentChangePartial):
@@ -105,7 +114,8 @@ class Session:
 
     def close(self, uri: str) -> None:
         if document := self._documents.pop(uri, None):
-            self._awaited = None
+            self._patience.give_up()
+            self._last_cursor = None
             self._engine.close(document)
 
     async def complete(self, params: types.CompletionParams) -> types.CompletionList:
@@ -114,8 +124,10 @@ class Session:
             at = self._positions.read(document, params.position)
             trigger = params.context and params.context.trigger_kind
             invoked = trigger in (None, types.CompletionTriggerKind.Invoked)
-            prefix, found, _ = await self._best(
-                document, at, lambda: self._engine.complete(document, at, invoked)
+            prefix, found, _ = await self._patience.best(
+                (document, at),
+                lambda: self._engine.complete(document, at, invoked),
+                self._settings.neural_deadline_ms,
             )
             replaced = self._positions.range_of(document, at, prefix)
             items = [
@@ -143,10 +155,9 @@ class Session:
 
     async def strip(self, params: Any) -> list[dict[str, object]]:
         """Foreword's own request, which docs/protocol.md describes."""
-        if not (document := self._documents.get(params.textDocument.uri)):
+        if not (cursor := self._cursor_in(params)):
             return []
-        position = types.Position(params.position.line, params.position.character)
-        at = self._positions.read(document, position)
+        document, at = cursor
         # The document may change during the wait, and the ranges are of it as it was asked about.
         ranges = {}
 
@@ -167,22 +178,28 @@ class Session:
             for pick in picks
         ]
 
+    def _warm_up(self, document: Document, at: Position) -> None:
+        if not self._patience.is_at((document, at)):  # or a request has seen to it
+            self._patience.give_up()
+            self._last_cursor = (document, at)
+            self._engine.warm_up(document, at)
+
+    def _cursor_in(self, params: Any) -> tuple[Document, Position] | None:
+        """pygls gives the parameters of Foreword's own methods under their names in JSON."""
+        if not (document := self._documents.get(params.textDocument.uri)):
+            return None
+        position = types.Position(params.position.line, params.position.character)
+        return document, self._positions.read(document, position)
+
     async def _best(self, document: Document, at: Position, ask: Callable[[], Answer]) -> Answer:
-        """Ask again as the neural model catches up, until the deadline, an edit or a move."""
-        if self._awaited != (document, at):  # the list and ghost text may wait side by side
-            self._awaited = (document, at)
-        awaited = self._awaited
-        deadline = asyncio.get_running_loop().time() + self._settings.neural_deadline_ms / 1000
-        answer = ask()
-        if answer.is_pending:
-            with suppress(TimeoutError):
-                async with asyncio.timeout_at(deadline):
-                    while answer.is_pending:
-                        await self.editor.news()
-                        if awaited is not self._awaited:
-                            break
-                        answer = ask()
-        return answer
+        """For ghost text and the strip, which a better answer can replace in place."""
+        tell = partial(self._server.protocol.notify, BETTER, {})
+        return await self._patience.best(
+            (document, at),
+            ask,
+            self._settings.neural_deadline_ms,
+            tell if self.editor.listens_for(BETTER) else None,
+        )
 
     def _settings_arrive(self, values: object) -> None:
         self._settings_have_arrived = True
@@ -202,6 +219,8 @@ class Session:
             settings = replace(settings, learn=False)
         paths = map(_path_of, self._folder_uris)
         self._engine.configure(settings, [path for path in paths if path])
+        if settings.neural and self._last_cursor:  # it may have come before the settings
+            self._engine.warm_up(*self._last_cursor)
 
 
 def _path_of(uri: str) -> Path | None:

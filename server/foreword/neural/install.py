@@ -1,105 +1,124 @@
-"""`foreword neural install`: the only code in Foreword that uses the network."""
+"""Preparing a network, so that it takes its place only when whole; and removing one."""
 
 import json
-import os
 import shutil
 import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
 
+import ml_dtypes  # noqa: F401  (it teaches NumPy bfloat16, in which the weights come)
 import numpy as np
 import safetensors
-from tqdm import tqdm
+from filelock import FileLock, Timeout
 
 from foreword.errors import ForewordError
 from foreword.neural import store
-from foreword.neural.graph import Weights, build_graph
-
-REPOSITORY = "HuggingFaceTB/SmolLM2-135M"
+from foreword.neural.download import FILES, TENSORS, already_downloaded, download
+from foreword.neural.graph import build_graph
+from foreword.neural.quantise import Weights
+from foreword.neural.sizes import SIZES, Size
 
 Report = Callable[[str, int], None]
 
-_WEIGHTS = "model.safetensors"
-_FILES = (store.CONFIG, store.TOKENIZER, _WEIGHTS)
 _DOWNLOAD_PERCENT = 80
-_ABANDONED_AFTER_S = 600
 
 
-def install(source: Path | None, report: Report) -> Path:
-    destination = store.network_folder()
-    source = source or _download(report)
-    if missing := [name for name in _FILES if not (source / name).is_file()]:
-        raise ForewordError(f"{source} lacks {missing[0]}. Name a folder that holds {REPOSITORY}.")
-    try:
-        destination.parent.mkdir(parents=True, exist_ok=True)
-        for leftover in destination.parent.glob("partial-*"):
-            if leftover.stat().st_mtime < time.time() - _ABANDONED_AFTER_S:
-                shutil.rmtree(leftover, ignore_errors=True)
-        with tempfile.TemporaryDirectory(prefix="partial-", dir=destination.parent) as scratch:
-            prepared = Path(scratch, "new")
-            prepared.mkdir()
-            _prepare(source, prepared, report)
-            if destination.exists():
-                destination.rename(Path(scratch, "old"))
-            prepared.rename(destination)
-    except OSError as error:
-        raise ForewordError(
-            f"Cannot write to {destination.parent}: {error.strerror or error}. "
-            "Make room there, or set HF_HOME to another folder."
-        ) from None
-    except (safetensors.SafetensorError, ValueError, KeyError) as error:
-        raise ForewordError(
-            f"{source} does not hold a whole copy of {REPOSITORY} ({error}). "
-            "Delete it and download it again."
-        ) from None
+def size_in(source: Path) -> Size:
+    """Which network a folder holds."""
+    if missing := [name for name in FILES if not (source / name).is_file()]:
+        raise ForewordError(f"{source} lacks {missing[0]}. Name a folder that holds SmolLM2.")
+    with _blaming(source):
+        config = json.loads((source / store.CONFIG).read_bytes())
+        for size in SIZES.values():
+            if (config["model_type"], config["hidden_size"]) == ("llama", size.width):
+                return size
+        raise ValueError("another kind of model")
+
+
+def install(size: Size, source: Path | None, report: Report) -> Path:
+    """From a folder, or else from a download that is deleted afterwards."""
+    source = source or already_downloaded(size)
+    with _changing_the_store() as scratch:
+        _check_room(size.disk_mb + (0 if source else size.download_mb))
+        if not source:
+            source = scratch / "download"
+            download(
+                size, source, lambda done: report("Downloading", int(_DOWNLOAD_PERCENT * done))
+            )
+        (prepared := scratch / "new").mkdir()
+        with _blaming(source):
+            prepare(source, prepared, size.expansion_bits, report)
+        for old in store.folders_of(size):
+            old.rename(scratch / old.name)
+        destination = prepared.rename(store.home() / size.folders[0])
     report("Done", 100)
     return destination
 
 
-def _download(report: Report) -> Path:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download
+def remove(size: Size) -> None:
+    with _changing_the_store() as scratch:
+        for folder in store.folders_of(size):
+            folder.rename(scratch / folder.name)
 
-    class Progress(tqdm):  # type: ignore[type-arg]
-        def __init__(self, *arguments: Any, **options: Any) -> None:
-            super().__init__(total=options.get("total"), initial=options.get("initial", 0))
 
-        def display(self, *_: Any, **__: Any) -> None:
-            if self.total and self.total > 10**7:
-                report("Downloading", int(_DOWNLOAD_PERCENT * self.n / self.total))
-
-    report("Downloading", 0)
+@contextmanager
+def _changing_the_store() -> Iterator[Path]:
+    """Keeps other installs out, and gives a scratch folder on the store's disk."""
+    home = store.home()
     try:
-        files = [hf_hub_download(REPOSITORY, name, tqdm_class=Progress) for name in _FILES]
-    except Exception as error:  # the hub's own errors, and those of whichever HTTP client it uses
+        home.mkdir(parents=True, exist_ok=True)
+        with FileLock(home / "install.lock", timeout=0):
+            for leftover in home.glob("partial-*"):
+                shutil.rmtree(leftover, ignore_errors=True)
+            with tempfile.TemporaryDirectory(prefix="partial-", dir=home) as scratch:
+                yield Path(scratch)
+    except Timeout:
+        raise ForewordError("Another install is running. Wait until it has ended.") from None
+    except OSError as error:
         raise ForewordError(
-            f"Cannot download {REPOSITORY} ({type(error).__name__}). Check your connection and "
-            "free space, or name a folder that holds the model."
+            f"Cannot write to {home}: {error.strerror or error}. Make room there, turn off "
+            "Foreword wherever it uses this network, or set HF_HOME to another folder."
         ) from None
-    return Path(files[0]).parent
 
 
-def _prepare(source: Path, folder: Path, report: Report) -> None:
+def _check_room(needed_mb: int) -> None:
+    if (free_mb := shutil.disk_usage(store.home()).free // 10**6) < needed_mb:
+        raise ForewordError(
+            f"This needs {needed_mb:,} MB in {store.home()}, and {free_mb:,} MB are free. "
+            "Make room there, or choose a smaller size."
+        )
+
+
+@contextmanager
+def _blaming(source: Path) -> Iterator[None]:
+    try:
+        yield
+    except (safetensors.SafetensorError, ValueError, KeyError, TypeError) as error:
+        raise ForewordError(
+            f"{source} does not hold a whole copy of SmolLM2 ({error}). Download it again."
+        ) from None
+
+
+def _tensor(source: Path, name: str) -> Weights:
+    """The file is opened for each, since what has been read stays in memory until it is closed."""
+    with safetensors.safe_open(source / TENSORS, "numpy") as file:
+        return file.get_tensor(name)
+
+
+def prepare(source: Path, folder: Path, expansion_bits: int, report: Report) -> None:
     config = json.loads((source / store.CONFIG).read_bytes())
-    if config["model_type"] != "llama" or not config["tie_word_embeddings"]:
+    if not config["tie_word_embeddings"]:
         raise ValueError("another kind of model")
     json.loads((source / store.TOKENIZER).read_bytes())
-    tensors = dict(safetensors.deserialize((source / _WEIGHTS).read_bytes()))
-
-    def tensor(name: str) -> Weights:
-        stored = tensors[name]
-        if stored["dtype"] == "BF16":  # the upper half of a float32; NumPy has no such type
-            values = (np.frombuffer(stored["data"], "<u2").astype(np.uint32) << 16).view(np.float32)
-        else:
-            values = np.frombuffer(stored["data"], {"F32": "<f4", "F16": "<f2"}[stored["dtype"]])
-        return values.astype(np.float32, copy=False).reshape(stored["shape"])
+    tensor = partial(_tensor, source)
 
     def report_share(share: float) -> None:
         report("Preparing", int(_DOWNLOAD_PERCENT + share * (99 - _DOWNLOAD_PERCENT)))
 
-    graph = build_graph(config, tensor, report_share)
+    with (folder / store.WEIGHTS).open("wb") as weights_file:
+        graph = build_graph(config, tensor, weights_file, expansion_bits, report_share)
     (folder / store.GRAPH).write_bytes(graph.SerializeToString())
     np.save(folder / store.EMBEDDINGS, tensor("model.embed_tokens.weight").astype(np.float16))
     for name in (store.CONFIG, store.TOKENIZER):

@@ -2,17 +2,28 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foreword.background import usable_cores
 from foreword.neural import store
+from foreword.neural.tree import Tokens, Tree, shared_length
 from foreword.stage import Distribution
 
 WINDOW = 1024  # tokens
+SINKS = 4  # first tokens, on which attention rests whatever they are (Xiao et al., 2023)
 _MOST_THREADS = 4
+_UNSEEN = -1e30  # added to the attention that a token must not pay
+
+
+def rotation_speeds(config: Mapping[str, Any]) -> NDArray[np.float64]:
+    """Radians a token, for each pair of a head's dimensions (RoPE: Su et al., 2021)."""
+    head_size = config["hidden_size"] // config["num_attention_heads"]
+    return config["rope_theta"] ** (-np.arange(0, head_size, 2) / head_size)
 
 
 class Network:
@@ -29,36 +40,74 @@ class Network:
             str(folder / store.GRAPH), options, ["CPUExecutionProvider"]
         )
         self._embeddings = np.load(folder / store.EMBEDDINGS, "r")
-        self.start_token: int = json.loads((folder / store.CONFIG).read_bytes())["bos_token_id"]
+        config = json.loads((folder / store.CONFIG).read_bytes())
+        self._speeds = rotation_speeds(config)
+        self.start_token: int = config["bos_token_id"]
         self.size = len(self._embeddings)
-        self._logits = np.zeros((1, 1, self.size), np.float32)
+        shapes = {declared.name: declared.shape for declared in self._session.get_inputs()}
+        self._takes_trees = "mask" in shapes  # a graph of the first format takes a plain run
         self._binding = self._session.io_binding()
         as_value = onnxruntime.OrtValue.ortvalue_from_numpy
-        self._binding.bind_ortvalue_output("logits", as_value(self._logits))
         # Each cache is bound as input and output both, so a step appends to it in place.
-        inputs = [i for i in self._session.get_inputs() if i.name.startswith("cache")]
-        self._caches = {cache.name: np.zeros(cache.shape, np.float32) for cache in inputs}
+        self._caches = {n: np.zeros(s, np.float32) for n, s in shapes.items() if "cache" in n}
         for name, cache in self._caches.items():
             self._binding.bind_ortvalue_input(name, as_value(cache))
             self._binding.bind_ortvalue_output(f"new_{name}", as_value(cache))
-        self._cached: list[int] = []
+        self._as_value = as_value
+        self._cached: Tokens = []
 
-    def advance(self, tokens: Sequence[int], most: int = WINDOW) -> Distribution | None:
-        """What follows `tokens`; or None if feeding `most` more has not reached their end."""
-        kept = 0
-        for old, new in zip(self._cached, tokens[:-1], strict=False):
-            if old != new:
-                break
-            kept += 1
-        self._cached = list(tokens[: kept + most])
-        length = len(self._cached)
-        embeddings = self._embeddings[self._cached[kept:]].astype(np.float32)[None]
-        last_place, total = np.array([length - 1], np.int32), np.array(length, np.int32)
-        self._binding.bind_cpu_input("embeddings", embeddings)
-        self._binding.bind_cpu_input("last_place", last_place)
-        self._binding.bind_cpu_input("length", total)
+    def read(self, tokens: Tokens, most: int) -> bool:
+        """Feed `most` more of them if the cache lacks over that many. True if it did."""
+        kept = shared_length(self._cached, tokens)
+        if len(tokens) - kept <= most:
+            return False
+        self._step([tokens[: kept + most]])
+        return True
+
+    def predict(self, sequences: Sequence[Tokens]) -> list[Distribution]:
+        """What follows each. They share one step, which costs little more than one alone."""
+        if self._takes_trees:
+            return self._step(sequences)
+        return [self._step([tokens])[0] for tokens in sequences]
+
+    def slide(self, opening: Tokens) -> bool:
+        """Forget these opening tokens, all but the sinks. False if the cache does not begin so.
+
+        The rest are moved up, with their keys turned back to their new places, and not read again.
+        """
+        count, length = len(opening) - SINKS, len(self._cached)
+        if count <= 0 or self._cached[: len(opening)] != opening:
+            return False
+        cos, sin = (np.diag(turn(-count * self._speeds)) for turn in (np.cos, np.sin))
+        rotation = np.block([[cos, sin], [-sin, cos]]).astype(np.float32)
+        for number, cache in enumerate(self._caches.values()):
+            kept = cache[0, :, SINKS + count : length]
+            holds_keys = number % 2 == 0
+            cache[0, :, SINKS : length - count] = kept @ rotation if holds_keys else kept
+        del self._cached[SINKS : SINKS + count]
+        return True
+
+    def _step(self, sequences: Sequence[Tokens]) -> list[Distribution]:
+        kept = min(shared_length(self._cached, tokens[:-1]) for tokens in sequences)
+        if not kept and len(sequences) > 1:  # the runtime heeds places only once it has a cache
+            return self._step(sequences[:1]) + self._step(sequences[1:])
+        tree = Tree([tokens[kept:] for tokens in sequences])
+        length = kept + len(tree.tokens)
+        inputs = {
+            "embeddings": self._embeddings[tree.tokens].astype(np.float32)[None],
+            "last_place": np.array([length - 1], np.int32),
+            "length": np.array(length, np.int32),
+        }
+        if self._takes_trees:
+            mask = np.zeros((1, 1, len(tree.tokens), length), np.float32)
+            mask[0, 0, :, kept:][~tree.ancestry] = _UNSEEN
+            places = kept + tree.ancestry.sum(axis=1, dtype=np.int64)[None] - 1
+            inputs |= {"mask": mask, "places": places, "wanted": np.array(tree.ends, np.int64)}
+        for name, array in inputs.items():
+            self._binding.bind_cpu_input(name, array)
+        logits = np.zeros((1, len(sequences), self.size), np.float32)
+        self._binding.bind_ortvalue_output("logits", self._as_value(logits))
         self._session.run_with_iobinding(self._binding)
-        if length < len(tokens):
-            return None
-        odds: Distribution = np.exp(self._logits[0, 0] - self._logits.max())
-        return odds / odds.sum()
+        self._cached = list(sequences[0])  # whose tokens lie first, and so in their true places
+        odds = np.exp(logits[0] - logits[0].max(axis=1, keepdims=True))
+        return list(odds / odds.sum(axis=1, keepdims=True))

@@ -1,5 +1,6 @@
 """The worker process: it reads the writer's prose and says which sub-word token comes next."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -9,18 +10,20 @@ from numpy.typing import NDArray
 from foreword.background import Connection, Death, Notice
 from foreword.errors import ForewordError
 from foreword.neural import store
-from foreword.neural.network import WINDOW, Network
+from foreword.neural.network import SINKS, WINDOW, Network
+from foreword.neural.tree import Tokens, shared_length
 from foreword.stage import Distribution
 from foreword.text.case import capitalise
 from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN, QUOTED_SIGN
 from foreword.vocabulary import Ids
 
-_REFILL = WINDOW // 2  # tokens kept when the window slides
+_FULL = WINDOW - 64  # tokens of one text, which leaves room for the others' endings
+_REFILL = WINDOW // 2  # tokens read after a jump
 _STRIDE = 48  # tokens fed between two looks for a newer question
+_PATIENCE_S = 0.008  # before reading ahead, in case something is about to be needed
 _ANCHOR = 100  # characters by which the window's start is found again
-_AS_WRITTEN = str.maketrans(
-    {"\n": "\n\n", "\t": " ", HEADING_SIGN: "#", QUOTED_SIGN: ">", OPAQUE_SIGN: "X"}
-)
+_KEY_LENGTH = 2000  # characters
+_AS_WRITTEN = {"\n": "\n\n", "\t": " ", HEADING_SIGN: "#", QUOTED_SIGN: ">", OPAQUE_SIGN: "X"}
 
 
 class NewWords(NamedTuple):
@@ -30,9 +33,11 @@ class NewWords(NamedTuple):
 
 
 class Question(NamedTuple):
-    """From the server, which is answered by a Guess unless it asks another first."""
+    """From the server, which is answered by Guesses unless it asks another first."""
 
-    prose: str
+    serial: int
+    texts: list[str]  # which differ only near their ends
+    is_needed: bool  # now, as against perhaps soon
 
 
 class Ready(NamedTuple):
@@ -45,12 +50,25 @@ class Spelled(NamedTuple):
     first_tokens: Ids
 
 
-class Guess(NamedTuple):
-    prose: str
-    probabilities: Distribution
+class Guesses(NamedTuple):
+    """What follows a question's first texts. There are none while a long way remains to be read."""
+
+    serial: int
+    by_key: dict[str, Distribution]
 
 
-Message = Ready | Spelled | Guess | Notice | Death
+Message = Ready | Spelled | Guesses | Notice | Death
+
+
+def as_written(prose: str) -> str:
+    for sign, written in _AS_WRITTEN.items():
+        prose = prose.replace(sign, written)
+    return prose
+
+
+def key_of(text: str) -> str:
+    """A guess is still good when only what lies far back has changed."""
+    return text[-_KEY_LENGTH:]
 
 
 def answer_questions(open_reader: Callable[[], "Reader"], connection: Connection) -> None:
@@ -60,24 +78,19 @@ def answer_questions(open_reader: Callable[[], "Reader"], connection: Connection
         connection.send(Notice(str(error)))
         return
     connection.send(Ready(reader.begins_with_space()))
-    prose, tokens = "", None
     while True:
-        while tokens is None or connection.poll():
-            question = connection.recv()
-            if isinstance(question, NewWords):
-                connection.send(Spelled(reader.first_tokens(question.words)))
-            else:
-                prose, tokens = question.prose, reader.window(question.prose)
-        if (probabilities := reader.network.advance(tokens, _STRIDE)) is not None:
-            connection.send(Guess(prose, probabilities))
-            tokens = None
+        message = connection.recv()
+        if isinstance(message, NewWords):
+            connection.send(Spelled(reader.first_tokens(message.words)))
+        elif not connection.poll(0 if message.is_needed else _PATIENCE_S):
+            guesses = zip(map(key_of, message.texts), reader.guess(message.texts), strict=False)
+            connection.send(Guesses(message.serial, dict(guesses)))
 
 
-def open_reader() -> "Reader":
-    store.check_installation()
+def open_reader(size: str) -> "Reader":
+    folder = store.checked_folder(size)
     from tokenizers import Tokenizer
 
-    folder = store.network_folder()
     return Reader(Network(folder), Tokenizer.from_file(str(folder / store.TOKENIZER)).compile())
 
 
@@ -85,7 +98,8 @@ class Reader:
     def __init__(self, network: Network, tokenizer: Any) -> None:
         self.network = network
         self._tokenizer = tokenizer
-        self._anchor = ""
+        self._anchor, self._length = "", 0  # the last window's opening and length, in characters
+        self._lead = [network.start_token]  # the tokens in front of the window's text
 
     def begins_with_space(self) -> NDArray[np.bool_]:
         pieces = map(self._tokenizer.id_to_token, range(self.network.size))
@@ -98,18 +112,46 @@ class Reader:
             np.int32,
         )
 
-    def window(self, prose: str) -> list[int]:
-        """The tokens to feed. They begin where they last did, if they can, to suit the cache."""
-        text = prose.translate(_AS_WRITTEN).rstrip(" ")
-        start = text.find(self._anchor)
-        tokens = self._encode(text[max(start, 0) :])
-        if start < 0 or len(tokens) >= WINDOW or (start and len(tokens) < _REFILL // 4):
-            tokens = self._encode(text)
-            cut = len(text) - len(text) * _REFILL // max(len(tokens), 1)
+    def guess(self, texts: Sequence[str]) -> list[Distribution]:
+        """What follows as many of them as fit in one step; or nothing yet, after a jump."""
+        start, first = self.window(texts[0])
+        if self.network.read(first, _STRIDE):
+            return []
+        sequences, room = [first], WINDOW - len(first)
+        for text in texts[1:]:
+            tokens = self._tokens(text[start:])
+            room -= len(tokens) - shared_length(first, tokens)
+            if room < 0:
+                break
+            sequences.append(tokens)
+        return self.network.predict(sequences)
+
+    def window(self, text: str) -> tuple[int, Tokens]:
+        """Where to begin, and the tokens from there: where it last did if it can, for the cache."""
+        start = self._last_start_in(text)
+        tokens = self._tokens(text[max(start, 0) :])
+        if start >= 0 and len(tokens) > _FULL:
+            later = text.find(" ", start + (len(text) - start) // 4)
+            rest = self._encode(text[later:])
+            opening = tokens[: len(tokens) - len(rest)]
+            if later > 0 and SINKS + len(rest) <= _FULL and self.network.slide(opening):
+                self._lead = opening[:SINKS]
+                start, tokens = later, self._lead + rest
+        if start < 0 or len(tokens) > _FULL or (start and len(tokens) < _REFILL // 4):
+            self._lead = [self.network.start_token]
+            cut = len(text) - len(text) * _REFILL // len(self._tokens(text))
             start = max(text.find(" ", cut), 0) if cut > 0 else 0
-            tokens = self._encode(text[start:])
-        self._anchor = text[start : start + _ANCHOR]
-        return [self.network.start_token, *tokens[1 - WINDOW :]]
+            tokens = self._lead + self._encode(text[start:])[-_FULL:]
+        self._anchor, self._length = text[start : start + _ANCHOR], len(text) - start
+        return start, tokens
+
+    def _last_start_in(self, text: str) -> int:
+        """Or -1. Where text repeats itself, the one that leaves the window's length as it was."""
+        starts = (match.start() for match in re.finditer(f"(?={re.escape(self._anchor)})", text))
+        return min(starts, key=lambda start: abs(len(text) - start - self._length), default=-1)
+
+    def _tokens(self, text: str) -> Tokens:
+        return self._lead + self._encode(text)
 
     def _encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)

@@ -1,4 +1,4 @@
-"""Where the prepared network lives, and whether it is whole."""
+"""Where the prepared networks live, and whether they are whole."""
 
 import json
 import os
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from foreword.errors import ForewordError
 from foreword.extras import require
+from foreword.neural.sizes import SIZES, Size
 
 GRAPH, EMBEDDINGS, TOKENIZER, CONFIG = (
     "graph.onnx",
@@ -14,37 +15,49 @@ GRAPH, EMBEDDINGS, TOKENIZER, CONFIG = (
     "tokenizer.json",
     "config.json",
 )
+WEIGHTS = "weights.bin"  # in the first format, the graph holds them
 _MANIFEST = "manifest.json"
-_REMEDY = 'Run `foreword neural install`, or "Foreword: Install the Neural Model" in VS Code.'
 
 
-def network_folder() -> Path:
-    """As huggingface_hub finds its home. The server does not import that, as it is a web client."""
+def home() -> Path:
+    """As huggingface_hub finds its own. The server does not import that, as it is a web client."""
     caches = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    home = Path(os.environ.get("HF_HOME") or Path(caches, "huggingface")).expanduser()
-    return home / "foreword" / "smollm2-135m-v1"
+    return Path(os.environ.get("HF_HOME") or Path(caches, "huggingface")).expanduser() / "foreword"
+
+
+def folders_of(size: Size) -> list[Path]:
+    """Those that exist, the newest format first."""
+    return [home() / name for name in size.folders if (home() / name).exists()]
 
 
 def seal(folder: Path) -> None:
     (folder / _MANIFEST).write_text(_manifest(folder))
 
 
-def check_installation() -> None:
-    """Raises ForewordError unless the network is whole, and its libraries are there."""
-    folder = network_folder()
-    if not folder.exists():
-        raise ForewordError(f"The neural model is not installed. {_REMEDY}")
+def checked_folder(size_name: str) -> Path:
+    """Of a size, or for `auto` the largest installed. Raises ForewordError unless it can run."""
+    installed = [size for size in SIZES.values() if folders_of(size)]
+    size = installed[-1] if installed and size_name == "auto" else SIZES.get(size_name)
+    model = f"The {size.name} neural model" if size else "The neural model"
+    command = f"foreword neural install --size {size.name}" if size else "foreword neural install"
+    remedy = f'Run `{command}`, or "Foreword: Install the Neural Model" in VS Code.'
+    if not size or size not in installed:
+        raise ForewordError(f"{model} is not installed. {remedy}")
+    folder = folders_of(size)[0]
     try:
         is_whole = (folder / _MANIFEST).read_bytes() == _manifest(folder).encode()
     except OSError:
         is_whole = False
     if not is_whole:
-        raise ForewordError(f"The neural model in {folder} is damaged. {_REMEDY}")
+        raise ForewordError(f"{model} is damaged: {folder}. {remedy}")
     require("neural")
+    return folder
 
 
 def _manifest(folder: Path) -> str:
     checksums = dict.fromkeys((GRAPH, EMBEDDINGS, TOKENIZER, CONFIG), 0)
+    if (folder / WEIGHTS).exists():
+        checksums[WEIGHTS] = 0
     for name in checksums:
         with (folder / name).open("rb") as file:
             while data := file.read(1 << 20):

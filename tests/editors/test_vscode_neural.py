@@ -1,0 +1,82 @@
+"""A new user's way to the neural model, in order."""
+
+import json
+from itertools import count
+
+import pytest
+
+from tests.editors.support import BAKING, eventually
+from tests.editors.vscode import OFFER
+
+pytestmark = pytest.mark.editor
+
+
+def accept_suggestions(code, times):
+    for _ in range(times):
+        code.type("Los A")
+        eventually(code.ghost)
+        code.press("Tab", "Control+A", "Delete")
+
+
+def install_small(code):
+    code.run("Foreword: Install the Neural Model")
+    row = code.page.locator(".quick-input-list .monaco-list-row", has_text="Download small")
+    assert "272 MB" in row.text_content()
+    row.click()
+    return eventually(lambda: " ".join(code.messages()), lambda m: "." in m, seconds=180)
+
+
+def test_it_is_offered_once_after_a_few_suggestions_and_a_no_downloads_nothing(code):
+    offer = code.page.locator(".notification-list-item-message", has_text=OFFER)
+    accept_suggestions(code, 4)
+    assert offer.count() == 0
+    accept_suggestions(code, 1)
+    assert all(word in offer.text_content() for word in ("small", "medium", "3.4 GB", "memory"))
+    code.page.get_by_role("button", name="No Thanks").click()
+    code.page.wait_for_timeout(2000)  # in which VS Code stores the answer
+    code.page.reload()
+    code.wait_until_ready()
+    code.new_note()
+    accept_suggestions(code, 6)
+    code.settle()
+    assert offer.count() == 0
+    assert not (code.home / "huggingface").exists()
+
+
+def test_a_failure_gives_its_cause_and_remedies_and_reaches_the_log(code):
+    (obstacle := code.home / "huggingface").touch()
+    assert install_small(code).startswith("Cannot write to")
+    obstacle.unlink()
+    code.page.get_by_role("button", name="Install from a Folder").wait_for()
+    code.page.get_by_role("button", name="Show Log").click()
+    code.page.locator(".output-view .view-line", has_text="Cannot write").first.wait_for()
+    code.run("View: Toggle Panel Visibility")
+
+
+def test_installing_while_off_says_so_and_a_late_answer_shows_once_it_is_on(code):
+    code.status_item.click()
+    eventually(code.status, lambda status: status == "Foreword: off")
+    assert "Foreword is off" in install_small(code)
+    chosen = {"foreword.neural": True, "foreword.neuralSize": "small"}
+    assert json.loads(code.machine_settings.read_text()) == chosen
+    code.run("Notifications: Clear All Notifications")
+    code.configure(neural=True, neuralDeadlineMs=0)
+    code.status_item.click()
+    code.wait_until_ready()
+
+    def ghost_afresh():  # the model may still be loading
+        code.new_note(f"{next(days)}. {BAKING}".removesuffix("hot "))
+        code.page.keyboard.insert_text("hot ")
+        code.settle()
+        return code.ghost()
+
+    days = count(1)
+    eventually(ghost_afresh, lambda ghost: ghost.startswith("oven"), seconds=60)
+
+
+def test_it_can_be_removed(code):
+    code.run("Foreword: Remove a Neural Model")
+    code.page.locator(".quick-input-list .monaco-list-row", has_text="210 MB").click()
+    assert "removed" in eventually(code.messages)[0]
+    assert not list((code.home / "huggingface").rglob("*.bin"))
+    code.run("Notifications: Clear All Notifications")
