@@ -36,7 +36,9 @@ LEAST_RECORDED = 0.2
 FACTORS = np.geomspace(0.5, 16, 71).round(2).tolist()
 CONFIDENCES, GAINS = [0.35, 0.4, 0.45, 0.5, 0.55], [1.25, 1.5, 1.75, 2.0, 2.25, 2.5]
 NEAR_THRESHOLD = 0.65  # calibration matters only where it decides what is shown
-MOST_GLANCES = 36  # in 100 words: half of what finishing every word takes
+# The most glances in 100 words, which is half of what finishing every word takes; and the least
+# share of ghost texts taken.
+LIMITS, NEURAL_LIMITS = (36, 55), (45, 68)
 
 
 def record(model: Path, settings: Settings, words: int, folder: Path) -> list[Recording]:
@@ -98,15 +100,17 @@ def calibrating_factor(recordings: list[Recording]) -> float:
     return min(FACTORS, key=error)
 
 
-def print_best_thresholds(recordings: list[Recording], factor: float) -> None:
-    """Those that save the most keys within MOST_GLANCES."""
+def print_best_thresholds(
+    recordings: list[Recording], factor: float, most_glances: int, least_taken: int
+) -> None:
+    """Those that save the most keys within the limits."""
     results = []
     for confidence, gain in product(CONFIDENCES, GAINS):
         figures, _ = simulate(recordings, factor, confidence, FLUENT._replace(least_gain=gain))
-        if figures["glances"] <= MOST_GLANCES:
+        if figures["glances"] <= most_glances and figures["taken"] >= least_taken:
             results.append((figures["saved"], confidence, gain, figures))
     _, confidence, gain, figures = max(results)
-    print(f"ghost_confidence = {confidence}, least_gain = {gain}:", end="")
+    print(f"confidence = {confidence}, least_gain = {gain}:", end="")
     print(*(f" {name} {value:.1f}" for name, value in figures.items()))
 
 
@@ -117,15 +121,15 @@ def main(arguments: list[str]) -> None:
     if "--foreign" in arguments:
         cases = [(personal, Settings(), 5000)]
     elif "--neural" in arguments:
-        cases = [(neural, Settings(neural=True), 400)]
+        cases = [(neural, Settings(neural=True, neural_size="medium"), 400)]
     for stage, settings, words in cases:
         with ProcessPoolExecutor(1 if settings.neural else 2) as pool:
             parts = pool.map(partial(record, model, settings, words), sets)
             recordings = [recording for part in parts for recording in part]
         factor = calibrating_factor(recordings)
         print(f"{stage.__name__}: {name} = {getattr(stage, name) * factor:.2f}")
-        if stage is personal and "--foreign" not in arguments:
-            print_best_thresholds(recordings, factor)
+        if stage is not tables and "--foreign" not in arguments:
+            print_best_thresholds(recordings, factor, *NEURAL_LIMITS if settings.neural else LIMITS)
 
 
 if __name__ == "__main__":

@@ -74,7 +74,9 @@ class TestWithAFakeNetwork:
 
     def test_a_late_answer_has_the_tables_calibration(self, writer_with):
         text = "We would like to thank everyone who has contributed to the development of it"
-        neural, tables = writer_with(neural=True, learn=False), writer_with(learn=False)
+        neural, tables = (
+            writer_with(neural=is_on, learn=False, ghost_confidence=0.4) for is_on in (True, False)
+        )
         for end in range(len(text)):
             with neural.at(text[:end]) as place:  # its guesses are never attended to
                 assert neural.engine.ghost(*place).text == tables.ghost(text[:end])

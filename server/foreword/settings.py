@@ -11,7 +11,6 @@ MOST_SUGGESTIONS = 50
 
 _RANGES = {
     "max_suggestions": (1, MOST_SUGGESTIONS),
-    "ghost_confidence": (0, 1),
     "neural_deadline_ms": (0, 60000),
 }
 
@@ -27,7 +26,7 @@ _PATTERN = re.compile(r"(?:\\.|\[[!^]?+.[^\]]*\]|[^\\\[])*+", re.DOTALL)
 class Settings:
     model: str | tuple[str, ...] = ""  # in which "" is the bundled one
     max_suggestions: int = 5
-    ghost_confidence: float = 0.4  # derived by benchmarks/fit_ghost.py
+    ghost_confidence: float | str = "auto"
     short_completions: bool = False
     spelling: str = "auto"
     learn: bool = True
@@ -94,7 +93,9 @@ class Settings:
 def _converted(default: Any, value: Any) -> Any:
     if isinstance(value, Mapping):
         return tuple(value.items())
-    return tuple(value) if isinstance(value, list) else type(default)(value)
+    if isinstance(value, list):
+        return tuple(value)
+    return value if isinstance(default, str) else type(default)(value)
 
 
 def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
@@ -102,6 +103,9 @@ def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
         return None if isinstance(value, bool) else "true or false"
     if choices := _CHOICES.get(name):
         return None if value in choices else f"{', '.join(choices[:-1])} or {choices[-1]}"
+    if name == "ghost_confidence":
+        is_share = type(value) in (int, float) and 0 <= value <= 1
+        return None if is_share or value == "auto" else "auto, or a number from 0 to 1"
     if name == "phrases":
         is_valid = isinstance(value, Mapping) and all(map(_is_text, [*value, *value.values()]))
         return None if is_valid or value == [] else 'texts by name, such as {"omw": "on my way"}'
@@ -118,9 +122,9 @@ def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
             return f"a list of patterns, and {broken[0]} has an open [ or a final \\"
         return None
     low, high = _RANGES[name]
-    if type(value) in (int, float) and low <= value <= high and type(default)(value) == value:
+    if type(value) in (int, float) and low <= value <= high and int(value) == value:
         return None
-    return f"a {'whole ' * isinstance(default, int)}number from {low} to {high}"
+    return f"a whole number from {low} to {high}"
 
 
 def _is_text(value: object) -> bool:

@@ -36,7 +36,9 @@ export function setting<Name extends keyof Settings>(name: Name): Settings[Name]
 
 export function allSettings(): Record<string, unknown> {
   const personal = PERSONAL.map((name) => [name, personalValue(name)] as const);
-  return { ...workspace.getConfiguration().get<object>(SECTION), ...Object.fromEntries(personal) };
+  const all = workspace.getConfiguration().get<Record<string, unknown>>(SECTION);
+  const ghostConfidence = all?.ghostConfidence ?? "auto"; // to the server, null means no change
+  return { ...all, ghostConfidence, ...Object.fromEntries(personal) };
 }
 
 /** The User and Remote values both hold: lists are joined, and either can turn learning off. */

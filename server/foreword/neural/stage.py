@@ -36,7 +36,7 @@ _FIRST_SHARE, _LEAST_SHARE, _MOST_SHARE = 0.8, 0.2, 0.95
 _TEXTS_A_STEP = 4
 _GUESSES_KEPT = 48
 _LEARNING_RATE = 0.005
-OVERCONFIDENCE = 0.91  # derived by benchmarks/fit_ghost.py
+OVERCONFIDENCE = 0.71  # derived by benchmarks/fit_ghost.py, with the medium network
 
 
 class NeuralStage(Stage):

@@ -38,6 +38,9 @@ class Rule(NamedTuple):
 # benchmarks/fit_ghost.py, as are the stages' overconfidences.
 FLUENT = Rule(shortest=4, least_gain=1.25)
 EVERY_KEY = Rule(shortest=2, least_gain=0)
+# How likely it must be, unless the writer has said. A network has so much to offer that it can
+# be choosier. The same script derives both.
+CONFIDENCE, NEURAL_CONFIDENCE = 0.4, 0.55
 
 
 @dataclass
@@ -59,7 +62,10 @@ class GhostWriter:
     def __init__(self, ranker: Ranker, names: Source, settings: Settings) -> None:
         self._names = names
         self._ranker = ranker
-        self._confidence = settings.ghost_confidence
+        is_choosy = settings.neural and not settings.short_completions
+        self._confidence = NEURAL_CONFIDENCE if is_choosy else CONFIDENCE
+        if not isinstance(settings.ghost_confidence, str):
+            self._confidence = settings.ghost_confidence
         self._rule = EVERY_KEY if settings.short_completions else FLUENT
 
     def text(self, query: Query) -> str:
