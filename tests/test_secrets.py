@@ -55,9 +55,34 @@ def test_a_secret_is_not_offered_even_in_its_own_document(learning, secret):
     assert not is_offered(learning, f"{secret}\n\n# Next\n\n" * 5)
 
 
+@pytest.mark.parametrize(
+    ("suffix", "shape"),
+    [
+        *((suffix, "- Passwords\n  - Mail\n  - {}") for suffix in (".org", ".typ", ".rst")),
+        (".adoc", "* Passwords\n** Mail\n** {}"),
+        (".tex", "\\item Passwords\n  \\begin{{itemize}}\n  \\item Mail\n  \\item {}"),
+        (".org", "| Site | Password |\n|---+---|\n| Bank | {} |"),
+        (".rst", "+--+--+\n| Site | Password |\n+==+==+\n| Bank | {} |"),
+        (".adoc", "|===\n|Site |Password\n\n|Bank |{}\n|==="),
+        (".tex", "\\begin{{tabular}}{{ll}}\nSite & Password \\\\\n\\hline\nBank & {} \\\\"),
+        (".org", "* Passwords\nOld ones.\n** Bank\n{}"),
+        *((suffix, "== Passwords\n\nOld ones.\n\n=== Bank\n\n{}") for suffix in (".adoc", ".typ")),
+        (".tex", "\\section{{Passwords}}\nOld ones.\n\\subsection{{Bank}}\n{}"),
+    ],
+)
+def test_a_label_governs_each_formats_own_lists_tables_and_sections(suffix, shape):
+    def prose(text):
+        document = Document(text, syntax_of_file(f"a{suffix}"))
+        return " ".join(p for block in range(document.block_count) for p in document.prose(block))
+
+    assert "oxtrimble" in prose(shape.format(VALUE).replace("Password", "Garden"))
+    assert "oxtrimble" not in prose(shape.format(VALUE))
+
+
 @pytest.mark.parametrize("suffix", [".md", ".txt", ".rst"])
 def test_secrets_leave_no_file_open_or_closed(writer_with, tmp_path, suffix):
-    paths = [write(tmp_path / f"{n}{suffix}", f"{NOTE}\n{s}") for n, s in enumerate(SECRETS)]
+    secrets = [s for s in SECRETS if suffix != ".rst" or "```" not in s]  # there it marks a title
+    paths = [write(tmp_path / f"{n}{suffix}", f"{NOTE}\n{s}") for n, s in enumerate(secrets)]
     writer = writer_with(tmp_path, max_suggestions=50)
     assert b"Zorblax" in cached_bytes()
     assert b"xtrimble" not in cached_bytes()

@@ -90,7 +90,7 @@ def _text_line(line: str, state: _State) -> tuple[Line, _State]:
     if title := _HEADING.match(line):
         return heading(line[title.end() :], len(title[1])), _State()
     if marker := _MARKER.match(text):
-        return item(text[marker.end() :]), going_on
+        return item(text[marker.end() :], len(marker[0].split()[0])), going_on
     if line[0] == " " and not (state.in_paragraph or state.in_list):
         return CODE, _State(in_code_paragraph=True)
     if _CELL.match(text):

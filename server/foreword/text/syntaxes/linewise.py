@@ -80,6 +80,8 @@ class Linewise(Syntax, Generic[OwnState]):
             text = text.rstrip("\r\n").replace("\0", "").removeprefix("\ufeff").expandtabs()
             read = self._read_again if len(text) < _LONGEST_LINE else self.read_line
             line, after = read(text, before)
+            if line.opens and line.level:  # a list item lies within those that are indented less
+                line = line._replace(level=line.level + indent_of(text))
             yield line, before
             before = after
 

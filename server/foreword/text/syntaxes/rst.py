@@ -6,12 +6,22 @@ import regex
 
 from foreword.text.labels import label_places
 from foreword.text.syntaxes import directives
-from foreword.text.syntaxes.linewise import BREAK, CODE, Line, Linewise, indent_of, item, row
+from foreword.text.syntaxes.linewise import (
+    BREAK,
+    CODE,
+    Line,
+    Linewise,
+    heading,
+    indent_of,
+    item,
+    row,
+)
 from foreword.text.tokens import OPAQUE_SIGN
 
 _RANKS = "#*=-~^"  # Sphinx's custom; the document's own order would need all that is above
 _UNDERLINE = regex.compile(r"([\p{P}\p{S}])\1{2,}")
-_TABLE_RULE = regex.compile(r"\+[-=+]+\+|=+(?: +=+)+|-+(?: +-+)+")
+_TABLE_RULE = regex.compile(r"\+[-=+]+\+|=+(?: +=+)+|-+(?: +-+)+|\|[-:| ]+\|")
+_MARKDOWN_HEADING = regex.compile(r"(#{1,6}) +(?=\S)")  # not reST, but its writer means a heading
 _DIRECTIVE = regex.compile(r"\.\. +(?:\|[^|]+\| +)?([\w:.+-]+?) ?::(?: +|$)")
 _FOOTNOTE = regex.compile(r"\.\. +\[[^\]\s]+\](?: +|$)")
 _EXPLICIT = regex.compile(r"(?:\.\.|__)(?: |$)")  # a comment or a link's target
@@ -84,6 +94,8 @@ def _plain_line(text: str) -> Line:
         return BREAK
     if _UNDERLINE.fullmatch(text):
         return Line(underlines=_RANKS.find(text[0]) + 1 or len(_RANKS))
+    if hashes := _MARKDOWN_HEADING.match(text):
+        return heading(text[hashes.end() :], len(hashes[1]))
     if text.startswith("| "):  # a table's row, or a line of verse
         return row(text[1:].removesuffix("|").split(" | "))
     return Line(text)
