@@ -36,6 +36,9 @@ class FakeNetwork:
     def read(self, tokens, most):
         return False
 
+    def interrupt(self, is_wanted=True):
+        pass
+
     def slide(self, opening):
         return False
 

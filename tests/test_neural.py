@@ -124,6 +124,11 @@ class TestWithTheRealModel:
         assert "tortoise" not in writer_with(learn=False).words(STORY)
         assert run("foreword", "predict", STORY, "--neural", "-n", 1).stdout == "tortoise\n"
 
+    def test_it_tells_words_with_one_first_token_apart(self, writer_with):
+        writer = writer_with(neural=True, learn=False)
+        for word in ("Zanzibar", "Zurich", "Zagreb", "Zambia"):
+            assert writer.words(f"We love {word}. We fly there today, and land in Z")[0] == word
+
     def test_it_goes_through_the_same_mixing_and_filters(self, writer_with):
         writer = writer_with(neural=True, blocked_words=("tortoise",))
         assert "tortoise" not in writer.words(STORY)
@@ -155,6 +160,15 @@ class TestWithTheRealModel:
         reader = open_reader("small")
         for text, together in zip(texts, reader.guess(texts), strict=True):
             assert distance(together, reader.guess([text])[0]) < TOLERANCE
+
+    def test_an_interrupted_step_leaves_the_cache_sound(self):
+        reader = open_reader("small")
+        (before,) = reader.guess(["Thank you for the"])
+        reader.network.interrupt()
+        with pytest.raises(InterruptedError):
+            reader.guess(["Thank goodness it is"])
+        reader.network.interrupt(False)
+        assert distance(before, reader.guess(["Thank you for the"])[0]) < TOLERANCE
 
     def test_a_full_window_slides_with_no_gap_and_keeps_its_sense(self):
         text = as_written(

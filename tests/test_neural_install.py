@@ -11,6 +11,7 @@ import pytest
 
 from foreword.errors import ForewordError
 from foreword.neural import sizes, store
+from foreword.neural.quantise import quantise
 from foreword.neural.sizes import LARGE, MEDIUM, SMALL
 from tests.building import run, the_message
 from tests.editors.support import BAKING
@@ -58,8 +59,6 @@ def test_the_setting_chooses_among_those_installed(home, monkeypatch):
 
 @pytest.mark.parametrize(("bits", "error"), [(8, 0.01), (4, 0.09)])
 def test_quantised_weights_are_near_the_real_ones(bits, error):
-    from foreword.neural.quantise import quantise
-
     matrix = np.random.default_rng(0).normal(size=(200, 128)).astype(np.float32)
     matrix[0] = 0
     codes, scales = quantise(matrix, bits)
@@ -69,15 +68,16 @@ def test_quantised_weights_are_near_the_real_ones(bits, error):
     assert np.std(restored.reshape(matrix.shape) - matrix) < error
 
 
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    from foreword.neural.download import download
+
+    download(SMALL, folder := tmp_path_factory.mktemp("source"), lambda share: None)
+    return folder
+
+
 @pytest.mark.network
 class TestTheCommands:
-    @pytest.fixture(scope="class")
-    def source(self, tmp_path_factory):
-        from foreword.neural.download import download
-
-        download(SMALL, folder := tmp_path_factory.mktemp("source"), lambda share: None)
-        return folder
-
     def test_a_download_is_prepared_leaves_no_second_copy_and_can_be_removed(self, home):
         result = neural("install", "--porcelain")
         assert "is recommended" in result.stderr

@@ -41,7 +41,9 @@ def install(folder: Path | None, name: str | None, porcelain: bool) -> None:
 
     size = size_in(folder) if folder else SIZES[name or _ask_size()]
     if name and name != size.name:
-        raise ForewordError(f"{folder} holds the {size.name} network. Leave --size out.")
+        raise ForewordError(
+            f"{folder} holds the {size.name} network. Choose that size, or another folder."
+        )
     clean_up_when_ended()
     with tqdm(total=100, disable=porcelain or None, bar_format="{l_bar}{bar}|") as bar:
 

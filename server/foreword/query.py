@@ -8,9 +8,9 @@ import numpy as np
 from cachetools import LRUCache
 
 from foreword.context import Context, context_at
-from foreword.stage import FORECASTS_KEPT, Refined, Stage
+from foreword.stage import FORECASTS_KEPT, Distribution, Refined, Stage
 from foreword.text.cursor import Cursor
-from foreword.vocabulary import Vocabulary
+from foreword.vocabulary import Ids, Vocabulary
 from foreword.workspace.place import Place
 
 _NO_OPINION = Refined(np.zeros(0, np.float32), 1.0)
@@ -78,6 +78,15 @@ class Query:
                 self._work.progress[key] = _Progress(refined, done)
         self._answers[key] = refined
         return refined
+
+    def predict_among(self, context: Context, candidates: Ids) -> Distribution:
+        """As `predict`, with more care for the words that fit what has been typed."""
+        distribution = self.predict(context).distribution
+        for stage in self._stages:
+            distribution, needed = stage.look_closer(self.place, context, distribution, candidates)
+            if needed:
+                self._unready.setdefault(stage, []).extend(needed)
+        return distribution
 
     @property
     def is_partial(self) -> bool:

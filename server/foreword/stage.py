@@ -8,6 +8,7 @@ from cachetools import FIFOCache
 from numpy.typing import NDArray
 
 from foreword.context import Context
+from foreword.vocabulary import Ids
 from foreword.workspace.place import Place
 
 # The probability of each token of the vocabulary coming next.
@@ -29,6 +30,13 @@ class Stage(Protocol):
 
     def refine(self, place: Place, context: Context, so_far: Refined) -> Refined | None:
         """None if it is not ready. It must not wait, nor change `so_far`."""
+
+    def look_closer(
+        self, place: Place, context: Context, distribution: Distribution, candidates: Ids
+    ) -> tuple[Distribution, list[str]]:
+        """Typing has left only these words. A better distribution for telling them apart, if there
+        is one; and any prose that it `needed` for that and has yet to read."""
+        return distribution, []
 
     def prepare(self, place: Place, needed: Sequence[str], likely: Sequence[str]) -> bool:
         """Set to work on the block's prose as `needed` now, then as it is `likely` to be soon.

@@ -100,6 +100,9 @@ export class NeuralModels {
     }
     this.isInstalling = true;
     try {
+      if (size.installed) {
+        await this.server.stop(); // Windows replaces no file that is in use
+      }
       if (await this.installer.install(size, folder)) {
         await this.use(size);
       }
@@ -107,6 +110,9 @@ export class NeuralModels {
       void this.explain(size, error as Error);
     } finally {
       this.isInstalling = false;
+      if (size.installed && !this.server.isRunning) {
+        await this.server.restart();
+      }
     }
   }
 

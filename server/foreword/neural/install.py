@@ -50,9 +50,7 @@ def install(size: Size, source: Path | None, report: Report) -> Path:
         (prepared := scratch / "new").mkdir()
         with _blaming(source):
             prepare(source, prepared, size.expansion_bits, report)
-        for old in store.folders_of(size):
-            old.rename(scratch / old.name)
-        destination = prepared.rename(store.home() / size.folders[0])
+        destination = _put_in_place(prepared, size, scratch)
     report("Done", 100)
     return destination
 
@@ -61,6 +59,20 @@ def remove(size: Size) -> None:
     with _changing_the_store() as scratch:
         for folder in store.folders_of(size):
             folder.rename(scratch / folder.name)
+
+
+def _put_in_place(prepared: Path, size: Size, scratch: Path) -> Path:
+    """What was there goes to the scratch folder, and comes back if the new one cannot follow."""
+    destination, olds = store.home() / size.folders[0], store.folders_of(size)
+    try:
+        for old in olds:
+            old.rename(scratch / old.name)
+        return prepared.rename(destination)
+    except BaseException:
+        for old in olds:
+            if not old.exists():
+                (scratch / old.name).rename(old)
+        raise
 
 
 @contextmanager

@@ -39,11 +39,11 @@ class Network:
         self._session = onnxruntime.InferenceSession(
             str(folder / store.GRAPH), options, ["CPUExecutionProvider"]
         )
-        self._embeddings = np.load(folder / store.EMBEDDINGS, "r")
+        self._embeddings_file = folder / store.EMBEDDINGS
         config = json.loads((folder / store.CONFIG).read_bytes())
         self._speeds = rotation_speeds(config)
         self.start_token: int = config["bos_token_id"]
-        self.size = len(self._embeddings)
+        self.size: int = config["vocab_size"]
         shapes = {declared.name: declared.shape for declared in self._session.get_inputs()}
         self._takes_trees = "mask" in shapes  # a graph of the first format takes a plain run
         self._binding = self._session.io_binding()
@@ -54,6 +54,7 @@ class Network:
             self._binding.bind_ortvalue_input(name, as_value(cache))
             self._binding.bind_ortvalue_output(f"new_{name}", as_value(cache))
         self._as_value = as_value
+        self._run_options = onnxruntime.RunOptions()
         self._cached: Tokens = []
 
     def read(self, tokens: Tokens, most: int) -> bool:
@@ -69,6 +70,10 @@ class Network:
         if self._takes_trees:
             return self._step(sequences)
         return [self._step([tokens])[0] for tokens in sequences]
+
+    def interrupt(self, is_wanted: bool = True) -> None:
+        """From another thread. Until it is taken back, steps raise InterruptedError."""
+        self._run_options.terminate = is_wanted
 
     def slide(self, opening: Tokens) -> bool:
         """Forget these opening tokens, all but the sinks. False if the cache does not begin so.
@@ -94,7 +99,8 @@ class Network:
         tree = Tree([tokens[kept:] for tokens in sequences])
         length = kept + len(tree.tokens)
         inputs = {
-            "embeddings": self._embeddings[tree.tokens].astype(np.float32)[None],
+            # Mapped for this moment alone, since Windows replaces no file that is.
+            "embeddings": np.load(self._embeddings_file, "r")[tree.tokens].astype(np.float32)[None],
             "last_place": np.array([length - 1], np.int32),
             "length": np.array(length, np.int32),
         }
@@ -107,7 +113,13 @@ class Network:
             self._binding.bind_cpu_input(name, array)
         logits = np.zeros((1, len(sequences), self.size), np.float32)
         self._binding.bind_ortvalue_output("logits", self._as_value(logits))
-        self._session.run_with_iobinding(self._binding)
+        del self._cached[kept:]
+        try:
+            self._session.run_with_iobinding(self._binding, self._run_options)
+        except RuntimeError:
+            if self._run_options.terminate:
+                raise InterruptedError from None
+            raise
         self._cached = list(sequences[0])  # whose tokens lie first, and so in their true places
         odds = np.exp(logits[0] - logits[0].max(axis=1, keepdims=True))
         return list(odds / odds.sum(axis=1, keepdims=True))

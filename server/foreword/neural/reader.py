@@ -1,11 +1,12 @@
 """The worker process: it reads the writer's prose and says which sub-word token comes next."""
 
 import re
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from foreword.background import Connection, Death, Notice
 from foreword.errors import ForewordError
@@ -17,10 +18,12 @@ from foreword.text.case import capitalise
 from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN, QUOTED_SIGN
 from foreword.vocabulary import Ids
 
+NO_TOKEN = -1
 _FULL = WINDOW - 64  # tokens of one text, which leaves room for the others' endings
 _REFILL = WINDOW // 2  # tokens read after a jump
 _STRIDE = 48  # tokens fed between two looks for a newer question
-_PATIENCE_S = 0.008  # before reading ahead, in case something is about to be needed
+_WATCH_S = 0.003  # between two looks for a newer question, while reading ahead
+_PATIENCE_S = 0.003  # before reading ahead, in case something is about to be needed
 _ANCHOR = 100  # characters by which the window's start is found again
 _KEY_LENGTH = 2000  # characters
 _AS_WRITTEN = {"\n": "\n\n", "\t": " ", HEADING_SIGN: "#", QUOTED_SIGN: ">", OPAQUE_SIGN: "X"}
@@ -41,13 +44,13 @@ class Question(NamedTuple):
 
 
 class Ready(NamedTuple):
-    begins_with_space: NDArray[np.bool_]  # for each sub-word token
+    pieces: list[str]  # each sub-word token's text, which is garbled unless it is ASCII
 
 
 class Spelled(NamedTuple):
-    """The first sub-word token of some words: by [has a space before][opens a sentence][word]."""
+    """The first two sub-word tokens of some words. One of a single token has NO_TOKEN next."""
 
-    first_tokens: Ids
+    tokens: Ids  # by [has a space before][opens a sentence][first or second][word]
 
 
 class Guesses(NamedTuple):
@@ -77,14 +80,36 @@ def answer_questions(open_reader: Callable[[], "Reader"], connection: Connection
     except ForewordError as error:
         connection.send(Notice(str(error)))
         return
-    connection.send(Ready(reader.begins_with_space()))
+    connection.send(Ready(reader.pieces()))
     while True:
         message = connection.recv()
         if isinstance(message, NewWords):
-            connection.send(Spelled(reader.first_tokens(message.words)))
+            connection.send(Spelled(reader.spell(message.words)))
         elif not connection.poll(0 if message.is_needed else _PATIENCE_S):
-            guesses = zip(map(key_of, message.texts), reader.guess(message.texts), strict=False)
-            connection.send(Guesses(message.serial, dict(guesses)))
+            watch = nullcontext() if message.is_needed else _giving_way(reader.network, connection)
+            with suppress(InterruptedError), watch:
+                guesses = zip(map(key_of, message.texts), reader.guess(message.texts), strict=False)
+                connection.send(Guesses(message.serial, dict(guesses)))
+
+
+@contextmanager
+def _giving_way(network: Network, connection: Connection) -> Iterator[None]:
+    """Reading ahead stops in mid-step for a newer question."""
+    is_done = threading.Event()
+
+    def watch() -> None:
+        while not is_done.wait(_WATCH_S):
+            if connection.poll():
+                network.interrupt()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        is_done.set()
+        watcher.join()
+        network.interrupt(False)
 
 
 def open_reader(size: str) -> "Reader":
@@ -101,16 +126,20 @@ class Reader:
         self._anchor, self._length = "", 0  # the last window's opening and length, in characters
         self._lead = [network.start_token]  # the tokens in front of the window's text
 
-    def begins_with_space(self) -> NDArray[np.bool_]:
+    def pieces(self) -> list[str]:
         pieces = map(self._tokenizer.id_to_token, range(self.network.size))
-        return np.array([str(piece).startswith("Ġ") for piece in pieces])  # byte-level BPE's space
+        return [
+            str(piece).replace("Ġ", " ").replace("Ċ", "\n") for piece in pieces
+        ]  # byte-level BPE
 
-    def first_tokens(self, words: Sequence[str]) -> Ids:
-        forms = (words, [capitalise(word) for word in words])
-        return np.array(
-            [[[self._encode(gap + w)[0] for w in form] for form in forms] for gap in ("", " ")],
-            np.int32,
-        )
+    def spell(self, words: Sequence[str]) -> Ids:
+        def first_two(gap: str, forms: Sequence[str]) -> Ids:
+            return np.array(
+                [[*self._encode(gap + form), NO_TOKEN][:2] for form in forms], np.int32
+            ).T
+
+        capitalised = [capitalise(word) for word in words]
+        return np.array([[first_two(gap, words), first_two(gap, capitalised)] for gap in ("", " ")])
 
     def guess(self, texts: Sequence[str]) -> list[Distribution]:
         """What follows as many of them as fit in one step; or nothing yet, after a jump."""

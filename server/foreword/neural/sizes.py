@@ -35,7 +35,7 @@ SMALL = Size(
     download_mb=272,
     disk_mb=210,
     memory_mb=400,
-    top1=31,
+    top1=30,
     least_memory_gb=0,
     least_cores=0,
 )

@@ -1,15 +1,10 @@
-"""The neural stage proper: the network's sub-word guess, turned into words and mixed in.
-
-A word gets the probability of its first sub-word token, shared among the words that begin with
-that token in proportion to their probability so far. That takes one step a word, not one a key.
-"""
+"""The neural stage proper: it keeps the network at work, and mixes its guesses in."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 from cachetools import LRUCache
-from numpy.typing import NDArray
 
 from foreword.background import Host, Notice, Worker
 from foreword.context import Context
@@ -26,17 +21,33 @@ from foreword.neural.reader import (
     key_of,
     open_reader,
 )
+from foreword.neural.spelling import Spellings
 from foreword.stage import Distribution, Forecasts, Refined, Stage
-from foreword.vocabulary import FIRST_WORD, START_ID, UNKNOWN_ID, Vocabulary
+from foreword.vocabulary import FIRST_WORD, Ids, Vocabulary
 from foreword.workspace.place import Place
 
 _LOADING = "Loading the neural model"
 _STOPPED = "The neural model stopped. Restart Foreword to resume it."
 _FIRST_SHARE, _LEAST_SHARE, _MOST_SHARE = 0.8, 0.2, 0.95
-_TEXTS_A_STEP = 4
-_GUESSES_KEPT = 48
+_NEEDED_A_STEP, _LIKELY_A_STEP = 4, 8  # texts
+_GUESSES_KEPT = 64
 _LEARNING_RATE = 0.005
-OVERCONFIDENCE = 0.71  # derived by benchmarks/fit_ghost.py, with the medium network
+AGREEMENT = 0.1  # derived by benchmarks/fit_mixing.py
+OVERCONFIDENCE = 0.78  # derived by benchmarks/fit_ghost.py, with the medium network
+
+
+def mix(
+    ours: Distribution, theirs: Distribution, share: float, agreement: float = AGREEMENT
+) -> Distribution:
+    """The earlier stages have half their say in a sum, which keeps what the network misses alive;
+    and half in a product, which favours the words that both expect (Klakow, 1998)."""
+    their_share = np.float32(1 - share) / 2
+    mixture = ours * (1 - their_share) + theirs * their_share
+    words = mixture[FIRST_WORD:]
+    total = words.sum()
+    words *= (theirs[FIRST_WORD:] / (words + np.float32(1e-30))) ** np.float32(agreement)
+    words *= total / words.sum()
+    return mixture
 
 
 class NeuralStage(Stage):
@@ -60,8 +71,7 @@ class NeuralStage(Stage):
         self._likely: list[str] = []
         self._asked = Question(0, [], is_needed=False)  # it has texts while the worker is busy
         self._words_sent = FIRST_WORD
-        self._first_tokens: NDArray[np.integer] = np.zeros((2, 2, 0), np.intp)
-        self._begins_with_space = np.zeros(0, np.float32)
+        self._spellings = Spellings([])
         host.progress(_LOADING, 0)
         job = partial(answer_questions, partial(open_reader, size))
         self._worker = Worker(host, job, lambda pipe: pipe.recv(), self._hear)
@@ -77,13 +87,25 @@ class NeuralStage(Stage):
             return so_far
         if not self._is_ready:
             return None
-        if (guess := self._guesses.get(key_of(self._text(place, context.prose)))) is None:
+        if (guess := self._guess(place, context.prose)) is None:
             return None
-        words = self._as_words(guess, so_far.distribution, context)
+        words = self._spellings.words(guess, so_far.distribution, context)
         self._forecasts.add(context, (words, so_far.distribution))
-        mixture = words * np.float32(self._share)
-        mixture += so_far.distribution * np.float32(1 - self._share)
-        return Refined(mixture, OVERCONFIDENCE)
+        return Refined(mix(words, so_far.distribution, self._share), OVERCONFIDENCE)
+
+    def look_closer(
+        self, place: Place, context: Context, distribution: Distribution, candidates: Ids
+    ) -> tuple[Distribution, list[str]]:
+        needed = []
+        if self._is_ready and not context.foreign and self._guess(place, context.prose) is not None:
+            for token, letters in self._spellings.contested(
+                distribution, candidates, context
+            ).items():
+                if (guess := self._guess(place, context.prose + letters)) is None:
+                    needed.append(context.prose + letters)
+                else:
+                    distribution = self._spellings.settled(distribution, token, guess, context)
+        return distribution, needed
 
     def prepare(self, place: Place, needed: Sequence[str], likely: Sequence[str]) -> bool:
         """Nothing waits for the network to load."""
@@ -101,23 +123,8 @@ class NeuralStage(Stage):
                 self._share += _LEARNING_RATE * (credit - self._share)
                 self._share = min(max(self._share, _LEAST_SHARE), _MOST_SHARE)
 
-    def _as_words(
-        self, guess: Distribution, so_far: Distribution, context: Context
-    ) -> Distribution:
-        after_space = context.prose.endswith((" ", "\t"))
-        first_tokens = self._first_tokens[int(after_space), int(context.opens_sentence)]
-        first_tokens = first_tokens[: len(so_far) - FIRST_WORD]
-        span = slice(FIRST_WORD, FIRST_WORD + len(first_tokens))
-        # Words that nobody knows take their part too, spread as the known words' spellings are.
-        unknown = so_far[UNKNOWN_ID] / np.float32(len(first_tokens))
-        claims = np.bincount(first_tokens, so_far[span] + unknown, len(guess))
-        words = np.zeros_like(so_far)
-        rates = (guess / (claims + 1e-20)).astype(np.float32)
-        np.multiply(rates.take(first_tokens), so_far[span], out=words[span])
-        # The rest is punctuation that clings to the last word, or else words we cannot spell.
-        words[START_ID] = max(1 - float(guess @ self._begins_with_space), 0) if after_space else 0
-        words[UNKNOWN_ID] = max(1 - words.sum(), 0)
-        return words
+    def _guess(self, place: Place, prose: str) -> Distribution | None:
+        return self._guesses.get(key_of(self._text(place, prose)))
 
     def _text(self, place: Place, prose: str) -> str:
         """With no space at its end, which the network takes as part of the next word."""
@@ -125,13 +132,18 @@ class NeuralStage(Stage):
         return (above + as_written(prose)).rstrip(" ")
 
     def _ask(self) -> None:
-        """Send the worker its next step. Only what is needed now displaces one that it has."""
-        needed = [text for text in self._needed if key_of(text) not in self._guesses]
-        texts = needed or [text for text in self._likely if key_of(text) not in self._guesses]
-        is_busy = self._asked.texts and (not needed or needed[0] in self._asked.texts)
-        if self._is_ready and texts and not is_busy:
+        """Send the worker its next step, unless the one that it has is as good."""
+        needed = [text for text in dict.fromkeys(self._needed) if key_of(text) not in self._guesses]
+        likely = [text for text in self._likely if key_of(text) not in self._guesses]
+        if needed:
+            texts, is_in_hand = needed[:_NEEDED_A_STEP], needed[0] in self._asked.texts
+        else:
+            texts = likely[:_LIKELY_A_STEP]
+            is_busy = self._asked.is_needed and bool(self._asked.texts)
+            is_in_hand = is_busy or any(text in self._asked.texts for text in texts[:1])
+        if self._is_ready and texts and not is_in_hand:
             self._send_new_words()
-            self._asked = Question(self._asked.serial + 1, texts[:_TEXTS_A_STEP], bool(needed))
+            self._asked = Question(self._asked.serial + 1, texts, bool(needed))
             self._worker.send(self._asked)
 
     def _send_new_words(self) -> None:
@@ -141,10 +153,10 @@ class NeuralStage(Stage):
 
     def _hear(self, message: Message) -> None:
         if isinstance(message, Ready):
-            self._begins_with_space = message.begins_with_space.astype(np.float32)
+            self._spellings = Spellings(message.pieces)
             self._send_new_words()
         elif isinstance(message, Spelled):
-            self._first_tokens = np.append(self._first_tokens, message.first_tokens, axis=2)
+            self._spellings.add(message.tokens)
             self._is_ready = True
             self._host.finish(_LOADING)
             self._ask()

@@ -90,7 +90,7 @@ class GhostWriter:
             return
         following = next_word[1] if (next_word := _NEXT_WORD.match(after)) else None
         words: list[str] = []
-        probability = overconfidence = 1.0
+        probability, overconfidence = 1.0, 0.0
         while len(words) < _LONGEST_PHRASE:
             best = self._best(query, context, "" if words else prefix)
             if not best or (following and _is_same_word(best.text, following)):

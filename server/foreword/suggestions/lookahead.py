@@ -4,12 +4,12 @@ from foreword.query import Query
 from foreword.suggestions.ranking import Ranker
 from foreword.text.tokens import normalise
 
-_WORDS = 4
+_WORDS = 6
 # What parts a word from the next, and roughly how often.
 _GAPS = {" ": 0.8, ", ": 0.07, ". ": 0.06, ".\n": 0.03}
 # Text less likely than this is not worth the processor's time.
 _LEAST_ENDING, _LEAST_DRAFT = 0.002, 0.1
-_MOST_ENDINGS = 12
+_MOST_ENDINGS = 16
 _LONGEST_DRAFT = 3  # words: four tokens cost a step only a third more than one
 
 

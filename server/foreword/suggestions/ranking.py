@@ -70,6 +70,7 @@ class Ranker:
             scores[:FIRST_WORD] = 0
             return Matches(None, scores, total)
         ids = self._beginning_with(typed, len(distribution))
+        distribution = query.predict_among(context, ids)
         scores = distribution[ids] * self._case_odds(context, typed, ids)
         # Unknown words are taken to begin as known ones do.
         unknown = float(distribution[UNKNOWN_ID]) * (len(ids) + 1) / len(distribution)

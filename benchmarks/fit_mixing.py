@@ -1,0 +1,55 @@
+"""Derive how far the neural stage favours words that the earlier stages expect too.
+
+    python -m benchmarks.fit_mixing MODEL SET...
+
+The sets come from `development_sets`, and the model must not have seen them. The medium network
+must be installed.
+"""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+
+from foreword.engine import Engine
+from foreword.neural import stage
+from foreword.settings import Settings
+from foreword.text.syntaxes import PLAIN
+from foreword.vocabulary import FIRST_WORD
+from foreword_builder.evaluate import first_words
+from foreword_builder.typist import WORD
+
+AGREEMENTS = (0, 0.05, 0.1, 0.15, 0.2)
+WORDS = 600  # of each set
+
+
+def score(engine: Engine, text: str, hits: Counter[float]) -> None:
+    """Count, for each candidate, the words that it puts among the first three."""
+    document = engine.open("", PLAIN)
+    for word in WORD.finditer(text):
+        engine.edit(document, document.end, document.end, text[document.size : word.start()])
+        with patch.object(stage, "mix", wraps=stage.mix) as mix:
+            engine.patiently(lambda: engine.complete(document, document.end))
+        tokens = engine._pipelines[0].vocabulary.tokens
+        for agreement in AGREEMENTS if mix.called else ():
+            words = stage.mix(*mix.call_args.args, agreement)[FIRST_WORD:]
+            best = {tokens[FIRST_WORD + i].lower() for i in np.argpartition(-words, 3)[:3]}
+            hits[agreement] += word[0].lower() in best
+    engine.close(document)
+
+
+def main(model: str, *sets: str) -> None:
+    hits: Counter[float] = Counter()
+    settings = Settings(model=model, neural=True, neural_size="medium")
+    for folder in map(Path, sets):
+        files = sorted((folder / "typed").iterdir())
+        with Engine(settings, [folder / "past"]) as engine:
+            for text in first_words(([file.read_text("utf-8")] for file in files), WORDS):
+                score(engine, text, hits)
+    print(f"AGREEMENT = {max(hits, key=hits.__getitem__)}, from {dict(hits)}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
