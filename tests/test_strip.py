@@ -1,17 +1,20 @@
 """The strip and the writer's own phrases, judged by the text after a pick."""
 
 import pytest
+from hypothesis import given
 
 import foreword
+from foreword.engine import Engine
 from foreword.settings import Settings
 from tests.client import Client
-from tests.writing import CURSOR
+from tests.writing import CURSOR, SEEDED, Writer, texts
 
 ADDRESS = "221B Baker Street\n  London NW1 6XE"
 PHRASES = {
     "addr": ADDRESS,
     "omw": "on my way",
     ";sig2": "Kind regards, it's ${1:me} $1 {x}",
+    "lf": "looking forward",
     "me": "sam@example.org",
 }
 
@@ -48,10 +51,8 @@ def test_a_pick_leaves_one_space_on_either_side(tables_only, marked, expected):
     assert picked(tables_only, marked) == expected
 
 
-@pytest.mark.parametrize(
-    "text", ["Yes.", "Really?", 'He said "no"', "(so)", "**Note**", "In 2024", "It is nevertheless"]
-)
-def test_after_a_mark_or_a_finished_word_come_the_next_words(tables_only, text):
+@pytest.mark.parametrize("text", ["Yes.", "Really?", 'He said "no"', "(so)", "**Note**", "In 2024"])
+def test_after_a_mark_or_a_number_come_the_next_words(tables_only, text):
     found = picks(tables_only, text)
     assert [pick.text for pick in found] == [f" {w} " for w in tables_only.words(f"{text} ")[:3]]
     assert [pick.replaced for pick in found] == [""] * 3
@@ -95,9 +96,10 @@ def test_a_note_title_gets_no_space(writer_with, tmp_path):
     assert picked(writer_with(tmp_path), "See [[Plu") == "See [[Plum Trees‸"
 
 
-@pytest.fixture
-def writer(writer_with):
-    return writer_with(learn=False, phrases=tuple(PHRASES.items()))
+@pytest.fixture(scope="module")
+def writer():
+    with Engine(Settings(learn=False, phrases=tuple(PHRASES.items()))) as engine:
+        yield Writer(engine)
 
 
 @pytest.mark.parametrize(
@@ -109,6 +111,9 @@ def writer(writer_with):
         ("Write to 221B bak", f"Write to {ADDRESS}"),
         ("I’m (omw", "I’m (on my way"),
         ("Omw", "On my way"),
+        ("On m", "On my way"),
+        ("On ", "On my way"),
+        ("Loo", "Looking forward"),
         ("Me", "sam@example.org"),
         ("Or sam@", "Or sam@example.org"),
         ("It’s done ;sig2", f"It’s done {PHRASES[';sig2']}"),
@@ -125,6 +130,18 @@ def test_an_abbreviation_or_an_opening_puts_the_phrase_first(writer, typed, expe
 )
 def test_nothing_else_calls_a_phrase_up(writer, tables_only, typed):
     assert writer.words(typed) == tables_only.words(typed)
+
+
+FRAGMENTS = ("Thank", "addr", "221", "zq", "é", " ", "\n", *".,'\"*_`([)#-/", "[[", "😀", ";sig2")
+
+
+@SEEDED
+@given(texts(*FRAGMENTS, most=8), texts(*FRAGMENTS, most=3))
+def test_any_pick_replaces_only_what_stands_at_the_cursor(writer, before, after):
+    for pick in picks(writer, before + CURSOR + after):
+        assert before.endswith(pick.replaced)
+        assert after.startswith(pick.passed)
+        assert pick.text.endswith(" ") or not pick.takes_space_back
 
 
 def test_words_follow_a_phrase(writer):

@@ -15,8 +15,8 @@ function M.read()
   return { blockedWords = saved.blockedWords or {}, phrases = saved.phrases or vim.empty_dict() }
 end
 
---- What the user's config gave each client, before anything was added.
-local configured = setmetatable({}, { __mode = 'k' })
+--- For each client: the lists that were last sent, and the user's own part of them.
+local known = setmetatable({}, { __mode = 'k' })
 
 ---@param client vim.lsp.Client
 function M.send(client)
@@ -24,13 +24,23 @@ function M.send(client)
   if not is_read then
     return vim.notify_once('Foreword: ' .. saved, vim.log.levels.WARN)
   end
-  configured[client] = configured[client]
-    or vim.tbl_extend('force', client.config.init_options or {}, client.settings.foreword or {})
-  local settings = vim.deepcopy(configured[client])
-  -- A malformed value is left for the server to explain.
-  if type(settings.blockedWords or {}) == 'table' and type(settings.phrases or {}) == 'table' then
-    settings.blockedWords = vim.list_extend(settings.blockedWords or {}, saved.blockedWords)
-    settings.phrases = vim.tbl_extend('force', settings.phrases or {}, saved.phrases)
+  local settings = vim.tbl_extend('force', client.config.init_options or {}, client.settings.foreword or {})
+  known[client] = known[client] or { sent = {}, own = {} }
+  local sent, own = known[client].sent, known[client].own
+  for name, join in pairs({
+    blockedWords = vim.list_extend,
+    phrases = function(configured, added)
+      return vim.tbl_extend('force', configured, added)
+    end,
+  }) do
+    if not vim.deep_equal(settings[name], sent[name]) then
+      own[name] = settings[name]
+    end
+    -- A malformed value is left for the server to explain.
+    if type(own[name] or {}) == 'table' then
+      settings[name] = join(vim.deepcopy(own[name] or {}), saved[name])
+      sent[name] = vim.deepcopy(settings[name])
+    end
   end
   if not vim.deep_equal(settings, client.settings.foreword) then
     client.settings = vim.tbl_extend('force', client.settings, { foreword = settings })

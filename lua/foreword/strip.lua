@@ -6,7 +6,7 @@ local ghost = require('foreword.ghost')
 local typing = require('foreword.typing')
 local view = require('foreword.strip_view')
 local METHOD = 'foreword/strip' -- see docs/protocol.md
-local PATIENCE_MS = 2000
+local PATIENCE_MS = 2000 -- beyond the server's own wait for the neural model
 
 ---@type { moment: table, items: table[] }?
 local shown
@@ -56,7 +56,8 @@ local function pick(client, rank)
     return
   end
   local items = shown and typing.is_still(shown.moment) and shown.items
-  items = items or (client:request_sync(METHOD, position(client), PATIENCE_MS) or {}).result
+  local deadline = tonumber(vim.tbl_get(client.settings, 'foreword', 'neuralDeadlineMs') or 0) or 0
+  items = items or (client:request_sync(METHOD, position(client), deadline + PATIENCE_MS) or {}).result
   local item = items and items[rank]
   if item then
     insert(item, client.offset_encoding)

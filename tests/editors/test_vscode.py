@@ -283,19 +283,6 @@ def test_the_users_snippets_follow_the_words(code):
     assert words.index("city") < words.index("citepage")
 
 
-def test_the_walkthrough_shows_the_displays_and_what_is_learned(code):
-    code.run("Foreword: Get Started")
-    for title in ("The list", "Ghost text", "The strip"):
-        code.page.locator(".getting-started-step .step-title", has_text=title).click()
-        picture = code.page.locator(".getting-started-media img")
-        eventually(lambda picture=picture: picture.evaluate("image => image.naturalWidth"))
-    code.page.locator(".getting-started-step .step-title", has_text="What is learned").wait_for()
-    code.page.get_by_role("button", name="Use the Strip", exact=True).click()
-    eventually(code.user_settings.read_text, lambda settings: '"strip"' in settings)
-    code.run("View: Close Editor")
-    code.configure_user()
-
-
 def test_the_users_own_settings_hold_in_a_remote_window(code):
     """code-server's windows are remote ones, and this workspace tries to overrule all three."""
 

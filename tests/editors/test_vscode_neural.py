@@ -1,4 +1,4 @@
-"""A new user's way to the neural model, in order."""
+"""A new user's way to the neural model, in order; and the walkthrough."""
 
 import json
 from itertools import count
@@ -80,3 +80,14 @@ def test_it_can_be_removed(code):
     assert "removed" in eventually(code.messages)[0]
     assert not list((code.home / "huggingface").rglob("*.bin"))
     code.run("Notifications: Clear All Notifications")
+
+
+def test_the_walkthrough_shows_the_displays_and_what_is_learned(code):
+    code.run("Foreword: Get Started")
+    for title in ("The list", "Ghost text", "The strip"):
+        code.page.locator(".getting-started-step .step-title", has_text=title).click()
+        picture = code.page.locator(".getting-started-media img")
+        eventually(lambda picture=picture: picture.evaluate("image => image.naturalWidth"))
+    code.page.locator(".getting-started-step .step-title", has_text="What is learned").wait_for()
+    code.page.get_by_role("button", name="Use the Strip", exact=True).click()
+    eventually(code.user_settings.read_text, lambda settings: '"strip"' in settings)

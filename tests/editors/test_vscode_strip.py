@@ -41,6 +41,17 @@ def test_a_quick_pick_gets_its_own_word_and_space(code, then, expected):
     holds(code, f"Thank {expected}")
 
 
+def test_a_paste_after_a_pick_keeps_the_space(code):
+    code.type("./run")
+    code.press("Control+A", "Control+X")
+    code.type("Thank ")
+    code.press("Alt+1")
+    holds(code, "Thank you ")
+    code.press("Control+V")
+    code.settle()
+    holds(code, "Thank you ./run")
+
+
 def test_two_quick_picks_and_one_undo_for_each(code):
     code.type("Thank y")
     code.page.keyboard.press("Alt+1")

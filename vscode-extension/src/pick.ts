@@ -17,6 +17,8 @@ const ATTEMPTS = 10;
 
 /** One word's way from the strip into the text, up to the key that may take its space back. */
 export class Pick {
+  /** Each key or paste that has added to `typed`. */
+  readonly keys: string[] = [];
   /** What the writer has typed since the pick, if that is all that they have done. */
   private typed: string | undefined = "";
   /** Where that began, as an offset. */
@@ -81,8 +83,8 @@ export class Pick {
   }
 
   private async settleSpace(marks: string): Promise<void> {
-    const key = this.typed?.replace("\r", "")[0];
-    if (!key || !`${marks} `.includes(key)) {
+    const key = this.keys[0]?.replace(/^\r?\n[^\n]{0,40}$/, "\n"); // Enter may bring an indent or a bullet
+    if (key?.length !== 1 || !`${marks} `.includes(key)) {
       return;
     }
     await this.edit(false, (builder, typed) => {
@@ -119,6 +121,9 @@ export class Pick {
     } else {
       const goesOn = change.rangeOffset === this.origin + this.typed.length && change.text;
       this.typed = goesOn && reason === undefined ? this.typed + change.text : undefined;
+      if (this.typed) {
+        this.keys.push(change.text);
+      }
     }
     this.onNews?.();
   }

@@ -17,6 +17,7 @@ interface Question {
 export class Strip {
   private readonly view = new StripView();
   private latest?: Question;
+  private lastPick?: Pick;
   private readonly turns = new Turns();
   private isOn = false;
 
@@ -45,11 +46,15 @@ export class Strip {
 
   /** A pick that outruns the strip waits for the one that belongs to its place. */
   pick(rank: number): void {
+    const earlier = this.lastPick;
+    const keysBefore = earlier?.keys.length;
     this.turns.take(async () => {
       this.update();
-      if (this.latest) {
+      // If it had to wait its turn and the writer typed on meanwhile, its place has gone.
+      if (this.latest && earlier?.keys.length === keysBefore) {
         const { editor, position, items } = this.latest;
-        await new Pick(editor, position, this.turns).make(items.then((found) => found[rank]));
+        this.lastPick = new Pick(editor, position, this.turns);
+        await this.lastPick.make(items.then((found) => found[rank]));
       }
     });
   }

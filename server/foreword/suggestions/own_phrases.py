@@ -39,8 +39,7 @@ class OwnPhrases:
         if text := self._texts.get(typed):
             yield PhraseBegun(typed, text)
         elif text := self._texts.get(lower(typed[0]) + typed[1:]):  # as it opens a sentence
-            is_plain_word = text.partition(" ")[0].isalpha() and text.partition(" ")[0].islower()
-            yield PhraseBegun(typed, text[0].title() + text[1:] if is_plain_word else text)
+            yield PhraseBegun(typed, _with_capital_of(typed, text))
 
     def _opened(self, typed: str, word_begun: str) -> Iterator[PhraseBegun]:
         last = typed.rpartition(" ")[2]
@@ -49,4 +48,11 @@ class OwnPhrases:
         for text in self._by_opening.get(lower(typed[:_SHORTEST_OPENING]), ()):
             is_unfinished = _SHORTEST_OPENING <= len(typed) < len(text)
             if is_unfinished and lower(text[: len(typed)]) == lower(typed):
-                yield PhraseBegun(last, text[len(typed) - len(last) :])
+                yield PhraseBegun(last, _with_capital_of(last, text[len(typed) - len(last) :]))
+
+
+def _with_capital_of(typed: str, text: str) -> str:
+    """Only a plain word takes it: an address or a path keeps its case."""
+    first_word = regex.split(r"[\s,]", text)[0].replace("'", "").replace("’", "")
+    takes_it = typed[:1].isupper() and first_word.isalpha() and first_word.islower()
+    return text[0].title() + text[1:] if takes_it else text

@@ -13,10 +13,10 @@ STRIP_LENGTH = 3
 ListFor = Callable[[str, str], Completion]
 
 # Marks that cling to the word before them. So does the end of a line.
-_CLINGING = ".,;:!?…)]}”’'-\n"
+_CLINGING = ".,;:!?…।،؟)]}”’'-\n"
 _PAIRED = '"*_'  # these cling only when they close
-_ENDS_IN_A_MARK = regex.compile(r"""(?r)[.,;:!?…)\]}”]|\S["*]+""")
-_CLOSING_MARK = regex.compile(r"""[.,;:!?…)\]}”’]|["'*_]+(?![\p{L}\p{N}"'*_])""")
+_ENDS_IN_A_MARK = regex.compile(r"""(?r)[.,;:!?…।،؟)\]}”]|\S["*]+""")
+_CLOSING_MARK = regex.compile(r"""[.,;:!?…।،؟)\]}”’]|["'*_]+(?![\p{L}\p{N}"'*_])""")
 _REACH = 1000  # characters
 
 
@@ -33,8 +33,9 @@ def strip_of_words(
         here = list_for(before, parted)
     picks = [_pick(suggestion, here.prefix, before, after) for suggestion in here.suggestions]
 
-    is_finished = before[-1:].strip() and (not picks or is_word(here.prefix))
-    if len(picks) == STRIP_LENGTH or not is_finished:
+    if len(picks) == STRIP_LENGTH or not before[-1:].strip():
+        return Strip(picks, here.is_pending)
+    if picks and not (here.prefix and is_word(here.prefix)):
         return Strip(picks, here.is_pending)
     further = list_for(f"{before} ", parted)
     for suggestion in further.suggestions[: STRIP_LENGTH - len(picks)]:
