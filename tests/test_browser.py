@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.building import FIXTURES, run
+from tests.building import FIXTURES, babble, run
 from tests.writing import CURSOR, eventually
 
 pytestmark = pytest.mark.browser
@@ -48,10 +48,24 @@ def test_the_report_shows_its_charts_and_keeps_names_as_text(page, tmp_path):
     page.goto((tmp_path / "r.html").as_uri())
     assert page.locator("#sources td").first.inner_text() == name
     widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-    assert len(widths) == 3
+    assert len(widths) == 2
     assert all(widths)
     triples = page.locator("figure", has_text="3-word phrases").first
     assert triples.locator("tr").first.inner_text().split() == ["the", "plum", "tree", "4"]
+
+
+def test_the_report_reads_on_a_phone_in_any_script(page, tmp_path):
+    corpus = tmp_path / "a-rather-long-name.txt"
+    corpus.write_text("किताब मेज़ पर है\n" * 50 + babble(300), "utf-8")
+    (tmp_path / "stop").write_text("है", "utf-8")
+    options = ("-o", tmp_path / "r.html", "--stop-words", tmp_path / "stop")
+    assert run("foreword-model", "report", corpus, *options).returncode == 0
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((tmp_path / "r.html").as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert page.locator("#sources td").first.bounding_box()["height"] < 30
+    assert page.get_by_role("heading", name="Word cloud").is_visible()
+    assert page.locator("#cloud").get_by_text("किताब").bounding_box()["height"] >= 14
 
 
 @contextmanager

@@ -1,11 +1,17 @@
 """`evaluate` and `report`."""
 
 import json
+import shlex
 import sys
+from types import SimpleNamespace
 
 import pytest
 
+from foreword.errors import ForewordError
+from foreword_builder.holdout import files_to_hold_out
+from foreword_builder.recipe import Recipe, source_at
 from tests.building import FIXTURES, babble, build_from, run, the_message
+from tests.writing import write
 
 
 def figures(*arguments):
@@ -97,3 +103,65 @@ def test_report_with_a_hunspell_dictionary(tmp_path):
 def test_a_missing_extra_gives_the_install_command(module, package, command, extra):
     script = f"import sys; sys.modules['{module}'] = None; from {package}.cli import main; main()"
     assert f'pip install ".[{extra}]"' in the_message(run(sys.executable, "-c", script, *command))
+
+
+def test_holdout_keeps_whole_files_out_when_there_are_enough(tmp_path):
+    for letter in "bcdfghjklm":
+        write(tmp_path / "corpus" / f"{letter}.txt", f"We saw {letter}azz there.\n\n" * 20)
+    command = ("build", tmp_path / "corpus", "-o", tmp_path / "m", "--holdout", 0.2)
+    result = run("foreword-model", *command)
+    table = {line[:22].strip(): line[22:].split() for line in result.stdout.splitlines()}
+    assert "2 of 10 files" in result.stderr
+    assert (table["Words typed"][0], table["Unknown words, %"][0]) == ("160", "25.0")
+
+
+def test_holdout_never_takes_all_of_a_file_that_was_named_beside_a_folder(tmp_path):
+    folder = [write(tmp_path / "folder" / f"{number}.txt") for number in range(4)]
+    mine = write(tmp_path / "mine.txt")
+    sources = (source_at(tmp_path / "folder"), source_at(mine))
+    recipes = [Recipe(sources, holdout=0.2, seed=seed) for seed in range(30)]
+    held = set().union(*(files_to_hold_out([folder, [mine]], r, print) for r in recipes))
+    assert held == set(folder)
+
+
+def test_a_report_skips_what_build_skips_and_counts_no_code(tmp_path):
+    write(tmp_path / "corpus" / "a.md", "One two.\n\n```\ncode\n```\n\n    more\n\nThree.\n")
+    write(tmp_path / "corpus" / "b.txt.gz", "not gzip")
+    result = run("foreword-model", "report", tmp_path / "corpus", "--json", "--scratch", tmp_path)
+    assert "b.txt.gz" in result.stderr
+    assert json.loads(result.stdout)["sources"][0]["lines"] == 2
+
+
+def test_sources_of_one_name_are_told_apart(tmp_path):
+    paths = [write(tmp_path / folder / "old" / "notes.txt") for folder in ("home", "work")]
+    assert run("foreword-model", "build", *paths, "-o", tmp_path / "m").returncode == 0
+    in_report = figures("report", *paths, "--scratch", tmp_path)["sources"]
+    assert [s["name"] for s in in_report] == ["home/old/notes.txt", "work/old/notes.txt"]
+    in_model = figures("info", tmp_path / "m")["sources"]
+    assert [s["name"] for s in in_model] == ["notes.txt (1)", "notes.txt (2)"]
+
+
+def test_build_takes_the_weight_that_the_report_advises(tmp_path):
+    for name, lines in (("a.txt", 9), ("b.txt", 9), ("old news/c.txt", 90)):
+        write(tmp_path / "corpus" / name, babble(lines))
+    (advice,) = (a for a in figures("report", tmp_path / "corpus")["advice"] if "--weight" in a)
+    for weight in (shlex.split(advice)[-1], "old news=0.3"):
+        run(
+            "foreword-model", "build", tmp_path / "corpus", "-o", tmp_path / "m", "--weight", weight
+        )
+        sources = figures("info", tmp_path / "m")["sources"]
+        assert [(s["name"], s["weight"]) for s in sources] == [("corpus", 1), ("old news", 0.3)]
+        (tmp_path / "m").unlink()
+
+
+def test_a_samples_advice_is_for_the_whole_text(tmp_path):
+    corpus = write(tmp_path / "a.txt", "one two three four five six seven eight\n" * 200_000)
+    advice = " ".join(figures("report", corpus, "--sample", 0.05, "--scratch", tmp_path)["advice"])
+    assert "about 1," in advice
+    assert "Under a million" not in advice
+
+
+def test_too_little_room_is_found_before_the_work_begins(tmp_path, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=1000))
+    with pytest.raises(ForewordError, match="--scratch"):
+        build_from(tmp_path, babble(100))

@@ -1,69 +1,117 @@
-"""A model as ARPA text, which KenLM, SRILM and other toolkits read."""
+"""A model as ARPA text, which KenLM, SRILM and other toolkits read.
 
+ARPA wants each n-gram's prefix and suffix listed too, which our tables can do without. So orders
+are completed from the longest down, through scratch files that each hold a range of first tokens.
+"""
+
+import shutil
 from collections.abc import Iterator
 from math import isnan
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foreword.tables.model_file import ModelFile, replacing
 from foreword.tables.ngrams import Tables
 from foreword.vocabulary import START_ID, Ids
 from foreword_builder.count import Floats
+from foreword_builder.workshop import scratch_folder
 
 _END = "</s>"
 _NEVER = -99  # ARPA's log probability for <s>
+_BATCH = 200_000  # rows
+_NO_CODE = -1
 
 
-class _Rows(NamedTuple):
-    ngrams: Ids  # a row for each, oldest token first
-    values: Floats
+class _Buckets:
+    """Rows of an n-gram's tokens, oldest first, then the codes of its probability and back-off."""
+
+    def __init__(self, folder: Path, tables: Tables) -> None:
+        self._folder = folder
+        count = sum(len(level.followers) for level in tables.levels) // _BATCH + 1
+        # A token begins n-grams about as often as it ends them.
+        shares = np.cumsum(tables.unigrams, dtype=float)
+        self._bucket_of = (shares / shares[-1] * (count - 1)).astype(int)
+
+    def add(
+        self, ngrams: Ids, probabilities: Ids | int = _NO_CODE, backoffs: Ids | int = _NO_CODE
+    ) -> None:
+        order = ngrams.shape[1]
+        rows = np.empty((len(ngrams), order + 2), np.int32)
+        rows[:, :order], rows[:, -2], rows[:, -1] = ngrams, probabilities, backoffs
+        buckets = self._bucket_of[ngrams[:, 0]]
+        for bucket in np.unique(buckets):
+            with (self._folder / f"{order}-{bucket:06}").open("ab") as file:
+                file.write(rows[buckets == bucket].data)
+
+    def take(self, order: int) -> Iterator[tuple[Ids, Ids]]:
+        """Each bucket's distinct n-grams, in order, and their two codes."""
+        for path in sorted(self._folder.glob(f"{order}-*")):
+            rows = np.fromfile(path, np.int32).reshape(-1, order + 2)
+            path.unlink()
+            rows = rows[np.lexsort(rows[:, :order].T[::-1])]
+            firsts = np.flatnonzero(np.diff(rows[:, :order], axis=0, prepend=-1).any(axis=1))
+            yield rows[firsts, :order], np.maximum.reduceat(rows[:, order:], firsts)
 
 
 def export_arpa(model: ModelFile, path: Path) -> None:
     tables = Tables(model)
     tokens = model.lexicon().tokens
-    orders = _complete_orders(tables)
-    with replacing(path) as file:
-        counts = (len(ngrams) + (ngrams.shape[1] == 1) for ngrams, _, _ in orders)
-        header = "".join(f"ngram {order}={count}\n" for order, count in enumerate(counts, 1))
-        file.write(f"\\data\\\n{header}".encode())
-        for order, table in enumerate(orders, 1):
-            file.write(f"\n\\{order}-grams:\n".encode())
-            file.writelines(line.encode() for line in _lines(*table, tokens, tables))
-        file.write(b"\n\\end\\\n")
+    orders = range(1, len(tables.levels) + 2)
+    counts = {order: int(order == 1) for order in orders}  # one token of ours gives two lines
+    # _NO_CODE reads the last of each, which is NaN.
+    probabilities, backoffs = (
+        np.append(t, np.nan) for t in (tables.probabilities, tables.backoffs)
+    )
+    with scratch_folder(path.parent) as scratch, replacing(path) as output:
+        buckets = _Buckets(scratch, tables)
+        _add_what_is_stored(buckets, tables)
+        for order in reversed(orders):
+            with (scratch / f"lines{order}").open("wb") as file:
+                for ngrams, codes in buckets.take(order):
+                    counts[order] += len(ngrams)
+                    if order > 1:
+                        buckets.add(ngrams[:, :-1])
+                        buckets.add(ngrams[:, 1:])
+                    values = (
+                        probabilities[codes[:, 0]] if order > 1 else tables.unigrams[ngrams[:, 0]]
+                    )
+                    lines = _lines(
+                        ngrams, values.astype(float), backoffs[codes[:, 1]], tokens, tables
+                    )
+                    file.writelines(line.encode() for line in lines)
+        header = "".join(f"ngram {order}={count}\n" for order, count in counts.items())
+        output.write(f"\\data\\\n{header}".encode())
+        for order in orders:
+            output.write(f"\n\\{order}-grams:\n".encode())
+            with (scratch / f"lines{order}").open("rb") as file:
+                shutil.copyfileobj(file, output)
+        output.write(b"\n\\end\\\n")
 
 
-def _complete_orders(tables: Tables) -> list[tuple[Ids, Floats, Floats]]:
-    """N-grams, probabilities and back-off weights, with NaN for what is not stored.
+def _add_what_is_stored(buckets: _Buckets, tables: Tables) -> None:
+    buckets.add(np.arange(len(tables.unigrams), dtype=np.int32)[:, None])
+    for length, level in enumerate(tables.levels, 1):
+        for start in range(0, len(level.contexts), _BATCH):
+            indexes = np.arange(start, min(start + _BATCH, len(level.contexts)))
+            _, codes = level.contexts.unpack(start, start + _BATCH)
+            buckets.add(_contexts(tables, length, indexes), backoffs=codes.astype(np.int32))
+        for start in range(0, len(level.followers), _BATCH):
+            predicted, codes = level.followers.unpack(start, start + _BATCH)
+            owners = level.follower_rows.owners(np.arange(start, start + len(codes)))
+            ngrams = np.column_stack([_contexts(tables, length, owners), predicted])
+            buckets.add(ngrams, probabilities=codes.astype(np.int32))
 
-    ARPA wants each n-gram's prefix and suffix listed too, which our tables can do without.
-    """
-    followers = [_Rows(np.arange(len(tables.unigrams), dtype=np.int32)[:, None], tables.unigrams)]
-    contexts = []
-    rows = np.zeros((1, 0), np.int32)
-    for level in tables.levels:
-        oldest, codes = level.contexts.unpack(0, len(level.contexts))
-        rows = np.column_stack([oldest, rows.repeat(level.context_rows.row_lengths(), 0)])
-        rows = rows.astype(np.int32)
-        contexts.append(_Rows(rows, tables.backoffs[codes]))
-        predicted, codes = level.followers.unpack(0, len(level.followers))
-        ngrams = np.column_stack([rows.repeat(level.follower_rows.row_lengths(), 0), predicted])
-        followers.append(_Rows(ngrams.astype(np.int32), tables.probabilities[codes]))
-    contexts.append(_Rows(followers[-1].ngrams[:0], np.zeros(0)))
 
-    orders: list[tuple[Ids, Floats, Floats]] = []
-    for stored, weighted in zip(reversed(followers), reversed(contexts), strict=True):
-        needed = [orders[0][0][:, :-1], orders[0][0][:, 1:]] if orders else []
-        every = np.concatenate([stored.ngrams, weighted.ngrams, *needed])
-        as_bytes = every.astype(">u4", order="C").view(f"V{4 * every.shape[1]}").ravel()
-        _, firsts, places = np.unique(as_bytes, return_index=True, return_inverse=True)
-        probabilities, backoffs = np.full((2, len(firsts)), np.nan)
-        probabilities[places[: len(stored.ngrams)]] = stored.values
-        backoffs[places[len(stored.ngrams) :][: len(weighted.ngrams)]] = weighted.values
-        orders.insert(0, (every[firsts], probabilities, backoffs))
-    return orders
+def _contexts(tables: Tables, length: int, indexes: NDArray[np.int64]) -> Ids:
+    """The tokens of some contexts of one length. `indexes` rise."""
+    columns = []
+    for level in reversed(tables.levels[:length]):
+        oldest, _ = level.contexts.unpack(indexes[0], indexes[-1] + 1)
+        columns.append(oldest[indexes - indexes[0]])
+        indexes = level.context_rows.owners(indexes)
+    return np.column_stack(columns)
 
 
 def _lines(

@@ -13,9 +13,18 @@ from foreword.errors import ForewordError
 from foreword.text.case import lower
 from foreword.text.seed_phrases import seed_phrases, seed_roles
 from foreword.text.sentences import capital_is_forced, roles_of
-from foreword.text.tokens import NUMBER, OPAQUE, START, is_term, is_word, tokenise_to_numbers
-from foreword_builder.corpus import files_of
+from foreword.text.tokens import (
+    NUMBER,
+    OPAQUE,
+    OPAQUE_SIGN,
+    START,
+    is_term,
+    is_word,
+    tokenise_to_numbers,
+)
+from foreword_builder.corpus import files_of, text_bytes
 from foreword_builder.dictionary import Dictionary
+from foreword_builder.holdout import files_to_hold_out
 from foreword_builder.read import read_source
 from foreword_builder.recipe import Recipe
 from foreword_builder.workshop import Workshop, load_arrays, save_arrays
@@ -26,6 +35,7 @@ FREE, FORCED, BEFORE_PERIOD, BEFORE_HYPHEN, IN_KEY, IN_MID_SENTENCE = range(6)
 WEIGHT_STEP = 2.0**-16
 HELD_OUT = "held-out.txt"
 
+_SCRATCH_PER_BYTE = 3  # of text, for each order past the first: about 60 a word by default
 _BYTES_PER_CHARACTER = 35
 _LARGEST_CHUNK = 16_000_000  # characters
 
@@ -60,7 +70,12 @@ def tokenise_corpus(recipe: Recipe, workshop: Workshop) -> list[Chunk]:
                 f"There are no .txt or .md files to use in {source.path}. "
                 "Choose another folder, or name the files themselves."
             )
-    chunks = list(workshop.run("Reading", tokenise_chunk, _cut(recipe, files, workshop)))
+    size = sum(text_bytes(file) for found in files for file in found if file.is_file())
+    workshop.check_room(round(size * recipe.sample * (recipe.order - 1) * _SCRATCH_PER_BYTE))
+    chunks = []
+    for chunk in workshop.run("Reading", tokenise_chunk, _cut(recipe, files, workshop)):
+        chunk.file("text").unlink()
+        chunks.append(chunk)
     if not any(chunk.words for chunk in chunks):
         remedy = "Raise --sample." if recipe.sample < 1 else "Give it files of text or Markdown."
         raise ForewordError(f"The corpus holds no words. {remedy}")
@@ -74,12 +89,15 @@ def words_by_source(recipe: Recipe, chunks: Sequence[Chunk]) -> list[int]:
 def _cut(recipe: Recipe, files: list[list[Path]], workshop: Workshop) -> Iterator[Chunk]:
     size = min(workshop.working_memory // _BYTES_PER_CHARACTER, _LARGEST_CHUNK)
     is_known = Dictionary(recipe.word_lists, workshop.warn).knows
+    held_files = files_to_hold_out(files, recipe, workshop.warn)
     heaviest = max(source.weight for source in recipe.sources)
     stems = (workshop.scratch / f"chunk{number}" for number in count())
     with (workshop.scratch / HELD_OUT).open("w", encoding="utf-8") as held_out:
         for number, source in enumerate(recipe.sources):
             weight = max(round(source.weight / heaviest / WEIGHT_STEP), 1) * WEIGHT_STEP
-            stretches = read_source(source, files[number], recipe, is_known, workshop.warn)
+            stretches = read_source(
+                source, files[number], recipe, held_files, is_known, workshop.warn
+            )
             written = size
             while written >= size:
                 chunk, written = Chunk(next(stems), number, weight), 0
@@ -94,7 +112,9 @@ def _cut(recipe: Recipe, files: list[list[Path]], workshop: Workshop) -> Iterato
 def tokenise_chunk(chunk: Chunk) -> Chunk:
     """From the chunk's `text` file to its `lines`, `tokens`, `numbers` and `tally` files."""
     text = chunk.file("text").read_text("utf-8")
-    lengths = np.array([len(line) for line in text.split("\n") if line.strip()], np.int64)
+    lengths = np.array(
+        [len(line) for line in text.split("\n") if line.strip().strip(OPAQUE_SIGN)], np.int64
+    )
     save_arrays(chunk.file("lines"), np.unique(lengths, return_counts=True))
     tokens, numbers = tokenise_to_numbers(text)
     del text
@@ -122,6 +142,5 @@ def tokenise_chunk(chunk: Chunk) -> Chunk:
     chunk.file("tokens").write_text("\n".join(tokens), "utf-8")
     save_arrays(chunk.file("numbers"), [numbers])
     save_arrays(chunk.file("tally"), [rows, hashes, tally[rows]])
-    chunk.file("text").unlink()
     words = int(tally[rows][:, [FREE, FORCED]].sum())
     return Chunk(chunk.stem, chunk.source, chunk.weight, words, len(tokens))

@@ -1,7 +1,7 @@
 """The `foreword-model` command."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from foreword.errors import ForewordError
 from foreword.extras import require
 from foreword.settings import Settings
 from foreword.terminal import Commands, clean_up_when_ended, neural_option, neural_size_option
-from foreword_builder.recipe import SMOOTHINGS, Recipe, Source, parse_size, read_recipe, source_at
+from foreword_builder.recipe import SMOOTHINGS, Recipe, parse_size, read_recipe, source_at
 
 _PATH = click.Path(path_type=Path)
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -60,7 +60,8 @@ def main() -> None:
 @click.option("--dictionary", type=_FILE, multiple=True, help="Correct words, to weed out slips.")
 @click.option("--american", type=_FILE, help="A list of words in American spelling.")
 @click.option("--british", type=_FILE, help="The same in British, to let writers have either.")
-@click.option("--holdout", type=float, help="Keep this share of documents out, and score on it.")
+@click.option("--holdout", type=float, help="Keep this share of the files out, and score on it.")
+@click.option("--scheduler", metavar="ADDRESS", help="Work on a Dask cluster. Needs --scratch.")
 @_corpus_options
 def build(
     corpus: tuple[Path, ...],
@@ -74,12 +75,13 @@ def build(
     from foreword_builder import evaluate
     from foreword_builder.build import build
     from foreword_builder.chunks import HELD_OUT
+    from foreword_builder.corpus import told_apart, weighed
     from foreword_builder.outputs import MODEL, check_output
 
     if recipe and len(corpus) > 1:
         raise ForewordError("With --recipe, name one corpus: the folder that its paths start from.")
     plan = read_recipe(recipe, corpus[0]) if recipe else Recipe(tuple(map(source_at, corpus)))
-    plan = replace(plan, sources=_weighed(plan.sources, weights))
+    plan = replace(plan, sources=told_apart(weighed(plan.sources, weights)))
     check_output(output, MODEL, plan.sources)
     workshop = _workshop(output.parent, options)
     plan = _with_options(plan, max_size=max_size and parse_size(max_size), **options)
@@ -187,11 +189,13 @@ def report(
     require("report")
     from foreword.tables.model_file import replacing
     from foreword_builder.outputs import REPORT, check_output
-    from foreword_builder.report.figures import measure, split_into_parts
+    from foreword_builder.report.figures import measure, split_into_parts, with_distinct_names
 
     if not (output or as_json):
         raise click.UsageError("Give -o report.html, or --json.")
-    plan = Recipe(tuple(part for path in corpus for part in split_into_parts(path, _warn)))
+    plan = Recipe(
+        with_distinct_names([part for path in corpus for part in split_into_parts(path, _warn)])
+    )
     if output:
         check_output(output, REPORT, plan.sources)
     with _workshop(output.parent if output else Path(), options) as place:
@@ -211,6 +215,15 @@ def _workshop(folder: Path, options: dict[str, Any]) -> Any:
     from foreword_builder.workshop import local_workshop
 
     jobs, memory, scratch, quiet = map(options.pop, ("jobs", "memory", "scratch", "quiet"))
+    if scheduler := options.pop("scheduler", None):
+        require("cluster")
+        from foreword_builder.cluster import cluster_workshop
+
+        if not scratch:
+            raise click.UsageError(
+                "With --scheduler, give --scratch a folder that all workers see."
+            )
+        return cluster_workshop(scheduler, scratch, quiet)
     return local_workshop(scratch or folder, jobs, parse_size(memory), quiet)
 
 
@@ -218,19 +231,6 @@ def _with_options(recipe: Recipe, **options: Any) -> Recipe:
     return replace(
         recipe, **{name: value for name, value in options.items() if value not in (None, ())}
     )
-
-
-def _weighed(sources: Sequence[Source], weights: Sequence[str]) -> tuple[Source, ...]:
-    for assignment in weights:
-        name, _, number = assignment.rpartition("=")
-        named = [s for s in sources if name == s.name or Path(name).resolve() == s.path.resolve()]
-        if not (name and named and number.replace(".", "", 1).isdecimal()):
-            raise ForewordError(
-                f"Cannot use --weight {assignment}. Write CORPUS=NUMBER, "
-                "where CORPUS is one of the files or folders that you named."
-            )
-        sources = [replace(s, weight=float(number)) if s in named else s for s in sources]
-    return tuple(sources)
 
 
 def _warn(message: str) -> None:

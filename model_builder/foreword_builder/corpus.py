@@ -1,7 +1,8 @@
 """Which files make up a source. In a folder, they are those that the server would learn from."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from foreword.errors import ForewordError
@@ -15,6 +16,7 @@ Warn = Callable[[str], None]
 
 SCRATCH_PREFIX = ".foreword-"
 _COMPRESSED = frozenset({".gz", ".bz2", ".xz"})
+_COMPRESSION = 3  # times smaller, as prose usually gets at the least
 _MOST_NAMED = 20  # files, for each reason to skip them
 
 
@@ -42,9 +44,59 @@ def files_of(source: Source, warn: Warn) -> list[Path]:
     return sorted(files)
 
 
+def weighed(sources: Sequence[Source], weights: Sequence[str]) -> tuple[Source, ...]:
+    """After each `CORPUS=NUMBER`. A part of a folder that is weighed becomes a source."""
+    for assignment in weights:
+        name, _, number = assignment.rpartition("=")
+        if name and not any(_is_called(source, name) for source in sources):
+            sources = [part for source in sources for part in _split_off(source, name)]
+        named = [source for source in sources if name and _is_called(source, name)]
+        if not (named and number.replace(".", "", 1).isdecimal()):
+            raise ForewordError(
+                f"Cannot use --weight {assignment}. Write CORPUS=NUMBER, "
+                "where CORPUS is a file or folder that you named, or lies in one."
+            )
+        sources = [replace(s, weight=float(number)) if s in named else s for s in sources]
+    return tuple(sources)
+
+
+def told_apart(sources: Sequence[Source]) -> tuple[Source, ...]:
+    """Those that share a name are numbered: their paths must not go into a model that is shared."""
+    uses, seen = Counter(source.name for source in sources), Counter[str]()
+    named = []
+    for source in sources:
+        seen[source.name] += 1
+        number = f" ({seen[source.name]})" if uses[source.name] > 1 else ""
+        named.append(replace(source, name=source.name + number))
+    return tuple(named)
+
+
+def text_bytes(path: Path) -> int:
+    """About how much text a file holds."""
+    return path.stat().st_size * (_COMPRESSION if path != _uncompressed(path) else 1)
+
+
 def syntax_of(path: Path) -> Syntax:
     """A file that the user named is text, whatever it is called."""
     return syntax_of_file(_uncompressed(path).name) or PLAIN
+
+
+def _is_called(source: Source, name: str) -> bool:
+    return name == source.name or Path(name).resolve() == source.path.resolve()
+
+
+def _split_off(source: Source, name: str) -> list[Source]:
+    root = source.path.resolve()
+    candidates = (Path(name).resolve(), root / name)
+    if inner := next((path for path in candidates if root in path.parents and path.exists()), None):
+        path = source.path / inner.relative_to(root)
+        label = name if inner == root / name and not Path(name).is_absolute() else inner.name
+        files = files_of(source, lambda _: None)
+        part = tuple(file for file in files if file.is_relative_to(path))
+        rest = tuple(file for file in files if not file.is_relative_to(path))
+        parts = [replace(source, files=rest), replace(source, path=path, name=label, files=part)]
+        return [each for each in parts if each.files] or [source]
+    return [source]
 
 
 def _uncompressed(path: Path) -> Path:

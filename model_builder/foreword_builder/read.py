@@ -1,6 +1,5 @@
 """Stage 1: files and folders in, a stream of prose out. A line of prose is a paragraph."""
 
-import random
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -18,10 +17,10 @@ from foreword.text.syntax import TOP, Kind, Paragraph, Syntax
 from foreword.text.syntaxes import PLAIN
 from foreword.text.tokens import OPAQUE_SIGN, is_word, tokenise
 from foreword_builder.corpus import Warn, syntax_of
+from foreword_builder.holdout import divide
 from foreword_builder.recipe import Recipe, Source
 from foreword_builder.text_files import UnusableFileError, read_text
 
-_BLANK_LINE = re.compile(r"\S[^\S\n]*\n[^\S\n]*\n\s*\S")
 _WRAP = re.compile(r"(?<=\S)[^\S\n]*\n(?=[^\S\n]*\S)")
 _WORD = re.compile(r"[\w']+")
 _LONGEST_NOTE = 100_000  # bytes
@@ -30,7 +29,12 @@ _LIST_ITEM = re.compile(r"\s*(?:[-+*]|\d+[.)]) ")
 
 
 def read_source(
-    source: Source, files: list[Path], recipe: Recipe, is_known: IsKnown, warn: Warn
+    source: Source,
+    files: list[Path],
+    recipe: Recipe,
+    held_files: frozenset[Path],
+    is_known: IsKnown,
+    warn: Warn,
 ) -> Iterator[tuple[str, str]]:
     """Stretches of whole lines: those to train on, and those held out."""
     for path, text in usable_texts(source, files, warn):
@@ -38,7 +42,8 @@ def read_source(
         prose = prose_of(path, text, recipe.wrapped, is_known)
         if (path != source.path or source.files) and path.stat().st_size <= _LONGEST_NOTE:
             prose = (_without_lone_words(stretch, is_known) for stretch in prose)
-        yield from _divide(prose, recipe, name)
+        held_share = float(path in held_files) if held_files else recipe.holdout
+        yield from divide(prose, recipe, name, held_share)
 
 
 def usable_texts(
@@ -150,28 +155,3 @@ def _unwrap(stretches: Iterator[str]) -> Iterator[str]:
             whole, unfinished = unfinished, ""
         yield _WRAP.sub("\t", whole + gap)
     yield _WRAP.sub("\t", unfinished)
-
-
-def _divide(stretches: Iterator[str], recipe: Recipe, name: str) -> Iterator[tuple[str, str]]:
-    """Sample lines, and hold out documents: runs of lines between blank ones, or else lines."""
-    if recipe.sample == 1 and not recipe.holdout:
-        yield from ((stretch, "") for stretch in stretches)
-        return
-    dice = random.Random(f"{recipe.seed} {name}")
-    has_documents = held = None
-    for stretch in stretches:
-        if has_documents is None:
-            has_documents = bool(_BLANK_LINE.search(stretch))
-        training: list[str] = []
-        held_out: list[str] = []
-        for line in stretch.split("\n")[:-1]:
-            if not line.strip():
-                if held:
-                    held_out.append("\n")
-                held = None
-                continue
-            if held is None or not has_documents:
-                held = dice.random() < recipe.holdout
-            if dice.random() < recipe.sample:
-                (held_out if held else training).append(line + "\n")
-        yield "".join(training), "".join(held_out)

@@ -44,8 +44,10 @@ def sort_chunks(
 ) -> list[Shard]:
     lexicon_file = workshop.scratch / "lexicon"
     lexicon_file.write_bytes(pickle.dumps(lexicon))
-    samples = workshop.run("Sorting", partial(write_run, lexicon_file, order), chunks)
-    sample = np.sort(np.concatenate(list(samples)))
+    samples = list(workshop.run("Sorting", partial(write_run, lexicon_file, order), chunks))
+    for chunk in chunks:
+        chunk.file("numbers").unlink()
+    sample = np.sort(np.concatenate(samples))
     rows = min(workshop.working_memory // (_BYTES_PER_ROW_AND_ORDER * order), _LARGEST_SLICE)
     step = max(rows // _SAMPLE_STEP, 1)
     size = len(lexicon.tokens)
@@ -79,7 +81,6 @@ def write_run(lexicon_file: Path, order: int, chunk: Chunk) -> Keys:
     keys, places = sort_with_places(history[0].astype(np.int64) * len(vocabulary) + second)
     np.save(chunk.file("keys.npy"), keys)
     np.save(chunk.file("rows.npy"), np.stack([predicted, *history[2:]], axis=1).take(places, 0))
-    chunk.file("numbers").unlink()
     return keys[_SAMPLE_STEP // 2 :: _SAMPLE_STEP].copy()
 
 

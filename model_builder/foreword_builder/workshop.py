@@ -1,7 +1,11 @@
-"""Where the stages run: an executor, a scratch folder and a share of memory for each worker."""
+"""Where the stages run: an executor, a scratch folder and a share of memory for each worker.
+
+A task never deletes its input: a cluster runs it again if its worker dies before reporting.
+"""
 
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
 import tempfile
@@ -26,6 +30,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 DEFAULT_MEMORY = 2 * 10**9
+_WORTH_MENTIONING = 10**8  # bytes of scratch files
 # Bytes, measured: the main process, a worker at rest, and the least that it can work in.
 _MAIN_MEMORY, _IDLE_WORKER_MEMORY, _LEAST_WORKING_MEMORY = 200 * 10**6, 100 * 10**6, 100 * 10**6
 
@@ -55,6 +60,18 @@ class Workshop:
                 yield pending.popleft().result()
                 bar.update()
 
+    def check_room(self, needed: int) -> None:
+        """`needed` is an estimate in bytes, which text that repeats itself may halve."""
+        free = shutil.disk_usage(self.scratch).free
+        need = f"The scratch files may take {_in_gb(needed)} in {self.scratch.parent}"
+        if free < needed / 2:
+            raise ForewordError(
+                f"{need}, and {_in_gb(free)} are free. Name another folder with --scratch, "
+                "or read less with --sample."
+            )
+        if free < needed or (needed > _WORTH_MENTIONING and not self.quiet):
+            self.warn(f"{need}; {_in_gb(free)} are free.")
+
     def warn(self, message: str) -> None:
         tqdm.write(message, sys.stderr)
 
@@ -72,14 +89,23 @@ def local_workshop(
     working_memory = (memory - _MAIN_MEMORY) // jobs - _IDLE_WORKER_MEMORY
     try:
         with (
-            tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=parent) as scratch,
+            scratch_folder(parent) as scratch,
             _process_pool(jobs) as executor,
         ):
-            yield Workshop(executor, Path(scratch), jobs, working_memory, quiet)
+            yield Workshop(executor, scratch, jobs, working_memory, quiet)
     except (BrokenExecutor, MemoryError):
         raise ForewordError(
             "A worker process died, most likely for lack of memory. Try a smaller --memory."
         ) from None
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    try:
+        with tempfile.TemporaryDirectory(
+            prefix=SCRATCH_PREFIX, dir=parent, ignore_cleanup_errors=True
+        ) as scratch:
+            yield Path(scratch).absolute()
     except OSError as error:
         raise ForewordError(
             f"Cannot write the output or its scratch files in {parent}: {error.strerror or error}. "
@@ -111,6 +137,10 @@ def _follow_parent() -> None:
             os._exit(1)
 
     threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+def _in_gb(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB"
 
 
 def save_arrays(path: Path, arrays: Iterable[NDArray[Any]]) -> None:

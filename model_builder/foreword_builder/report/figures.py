@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,8 @@ from foreword_builder.chunks import Chunk, tokenise_corpus
 from foreword_builder.corpus import Warn, files_of
 from foreword_builder.dictionary import check_dictionaries
 from foreword_builder.lexicon import is_english, make_lexicon, read_lowered
-from foreword_builder.recipe import LARGEST_VOCABULARY, Recipe, Source, source_at
+from foreword_builder.recipe import Recipe, Source, source_at
+from foreword_builder.report.advice import advice
 from foreword_builder.report.dictionary import missing_from
 from foreword_builder.report.phrases import LONGEST, TOP, top_phrases
 from foreword_builder.spellings import Word, merge_tallies
@@ -43,6 +44,18 @@ def split_into_parts(path: Path, warn: Warn) -> list[Source]:
     if not 0 < len(parts) <= _MOST_PARTS:
         return [replace(whole, files=tuple(files))]
     return [Source(path / name, name, files=tuple(parts[name])) for name in sorted(parts)]
+
+
+def with_distinct_names(sources: Sequence[Source]) -> tuple[Source, ...]:
+    """Those that share a name get as much of their paths as it takes."""
+
+    def name_of(source: Source) -> str:
+        own = source.path.resolve().parts
+        twins = {s.path.resolve().parts for s in sources if s.name == source.name} - {own}
+        length = next(n for n in count(1) if all(twin[-n:] != own[-n:] for twin in twins))
+        return "/".join(own[-length:]) if twins else source.name
+
+    return tuple(replace(source, name=name_of(source)) for source in sources)
 
 
 def measure(
@@ -97,7 +110,7 @@ def measure(
             "commonest_missing": _rows(missing_top),
         },
     }
-    return {**figures, "advice": list(_advice(figures))}
+    return {**figures, "advice": list(advice(figures, recipe.sources))}
 
 
 def _rows(words: Sequence[Word]) -> list[tuple[str, int]]:
@@ -127,8 +140,8 @@ def _describe(source: Source, chunks: Sequence[Chunk]) -> Figures:
         "words_a_line": words / lines if lines else None,
         "longest_line": int(lengths.max()) if lines else None,
         "line_lengths": [
-            {"from": 2**power, "to": 2 ** (power + 1) - 1, "lines": int(count)}
-            for power, count in enumerate(doublings)
+            {"from": 2**power, "to": 2 ** (power + 1) - 1, "lines": int(number)}
+            for power, number in enumerate(doublings)
         ],
     }
 
@@ -148,32 +161,3 @@ def _frequencies(times: NDArray[np.int64]) -> Figures:
             for r in ranks
         ],
     }
-
-
-def _advice(figures: Figures) -> Iterator[str]:
-    words, most = figures["words"], figures["words_to_cover"]["99"]
-    if figures["sample"] < 1:
-        yield "This is a sample: the whole text has more words, and needs a larger vocabulary."
-    if figures["distinct_words"] <= 100_000:
-        yield f"All {figures['distinct_words']:,} distinct words fit the default --vocabulary."
-    else:
-        size = min(most, LARGEST_VOCABULARY)
-        yield f"{most:,} words cover 99% of the text: try --coverage 0.99 or --vocabulary {size}."
-    if words < 1_000_000:
-        yield (
-            "Under a million words, few four-word phrases recur, so --order 3 loses little. If the "
-            "text is English, the default model with learnFrom will probably predict better."
-        )
-    elif words > 10_000_000:
-        yield "There are more phrases than 40 MB holds, so a larger --max-size will gain a little."
-    if figures["dictionary"]["missing_distinct"] > 0.3 and words >= 1_000_000:
-        yield (
-            f"{figures['dictionary']['missing_distinct']:.0%} of the distinct words are not in the "
-            "dictionary. If many are typos, --min-count 2 drops those seen only once."
-        )
-    largest = max(figures["sources"], key=lambda source: source["words"])
-    if len(figures["sources"]) > 2 and largest["words"] > words / 2:
-        yield f"{largest['name']} is over half the text. If it is unlike yours, lower its --weight."
-    for source in figures["sources"]:
-        if source["lines"] > 50 and source["longest_line"] <= 100 and source["words_a_line"] > 8:
-            yield f"{source['name']} may be hard-wrapped. If it is, build with --wrapped."

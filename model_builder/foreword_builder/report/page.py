@@ -8,21 +8,23 @@ import jinja2
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import findfont
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
-from wordcloud import WordCloud
 
 from foreword_builder.report.figures import Figures
 
 _INK = "#2b6cb0"
-_CLOUD_INKS = (_INK, "#1a365d", "#2c7a7b", "#975a16")
+_SMALLEST_TYPE, _LARGEST_TYPE = 14, 52  # pixels
 
 
 def render(figures: Figures) -> str:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["number"] = lambda n, digits=0: "–" if n is None else f"{n:,.{digits}f}"
     template = environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
-    charts = {"zipf": _zipf(figures), "coverage": _coverage(figures), "picture": _cloud(figures)}
+    charts = {
+        "zipf": _zipf(figures),
+        "coverage": _coverage(figures),
+        "sized_words": _cloud(figures),
+    }
     return template.render(**figures, **charts)
 
 
@@ -61,24 +63,13 @@ def _svg(axes: Axes) -> str:
     picture = io.BytesIO()
     with rc_context({"svg.hashsalt": "foreword"}):
         axes.figure.savefig(picture, format="svg", metadata={"Date": None})
-    return _data_address("image/svg+xml", picture)
+    return f"data:image/svg+xml;base64,{base64.b64encode(picture.getvalue()).decode()}"
 
 
-def _cloud(figures: Figures) -> str | None:
-    if not figures["cloud"]:
-        return None
-    cloud = WordCloud(
-        findfont("DejaVu Sans"),
-        width=1400,
-        height=480,
-        background_color="white",
-        color_func=lambda word, **_: _CLOUD_INKS[len(word) % len(_CLOUD_INKS)],
-        random_state=0,
+def _cloud(figures: Figures) -> list[tuple[str, float]]:
+    """Words and their sizes in pixels. As text, they get the browser's fonts for any script."""
+    most = max((times for _, times in figures["cloud"]), default=1)
+    growth = _LARGEST_TYPE - _SMALLEST_TYPE
+    return sorted(
+        (word, _SMALLEST_TYPE + growth * times / most) for word, times in figures["cloud"]
     )
-    picture = io.BytesIO()
-    cloud.generate_from_frequencies(dict(figures["cloud"])).to_image().save(picture, "PNG")
-    return _data_address("image/png", picture)
-
-
-def _data_address(kind: str, content: io.BytesIO) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content.getvalue()).decode()}"

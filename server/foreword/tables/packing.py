@@ -63,6 +63,12 @@ class Offsets:
             self._low[index + 1] + 256 * bisect_right(self._wraps, index + 1),
         )
 
-    def row_lengths(self) -> NDArray[np.int64]:
-        high = np.searchsorted(np.asarray(self._wraps), np.arange(len(self._low)), "right")
-        return np.diff(np.asarray(self._low) + 256 * high)
+    def owners(self, entries: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The row that each of some entries lies in. They rise, and only their span is read."""
+        rows = range(len(self._low) - 1)
+        first, last = (
+            bisect_right(rows, e, key=lambda r: self.row(r)[1]) for e in entries[[0, -1]]
+        )
+        high = np.searchsorted(np.asarray(self._wraps), np.arange(first, last + 1), "right")
+        starts = np.asarray(self._low[first : last + 1]) + 256 * high
+        return first + starts.searchsorted(entries, "right") - 1
