@@ -5,6 +5,8 @@ python3 run.py test [ARGS]        the tests; ARGS go to pytest
 python3 run.py lint               ruff, mypy and the import rules
 """
 
+from __future__ import annotations
+
 import hashlib
 import os
 import subprocess
@@ -38,6 +40,8 @@ def run(program: str, *arguments: str, folder: Path | None = ROOT) -> int:
 
 
 def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"Foreword needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     if arguments[:1] == ["test"]:
         install("[test]")
         return run("pytest", *arguments[1:])

@@ -7,6 +7,8 @@ import tempfile
 import threading
 from itertools import count
 
+import psutil
+
 
 class Client:
     def __init__(self, command=("foreword", "serve"), env=None):
@@ -104,6 +106,12 @@ class Client:
         self.items(0, 0, uri="untitled:never-opened")
         while self.is_busy:
             self._receive()
+
+    @property
+    def workers(self):
+        """On Windows, the process that was started is only a launcher of the server."""
+        descendants = psutil.Process(self.process.pid).children(recursive=True)
+        return [child for child in descendants if "--multiprocessing-fork" in child.cmdline()]
 
     @property
     def log(self):

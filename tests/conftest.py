@@ -1,5 +1,5 @@
 import os
-import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -13,7 +13,7 @@ from foreword.vocabulary import Vocabulary
 from tests.building import run
 from tests.writing import Writer
 
-os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+os.environ["PATH"] = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"
 # The neural model stays where it is, although each test has a cache folder of its own.
 os.environ.setdefault("HF_HOME", str(Path.home() / ".cache" / "huggingface"))
 
@@ -61,9 +61,12 @@ def writer_with():
 
 
 @pytest.fixture(scope="session")
-def small_network():
+def small_network(tmp_path_factory):
     """The real one, downloaded if need be."""
-    if not (store.home() / SMALL.folders[0]).exists():
-        result = run("foreword", "neural", "install", "--size", "small")
-        assert result.returncode == 0, result.stderr
+    from filelock import FileLock
+
+    with FileLock(tmp_path_factory.getbasetemp().parent / "network.lock"):  # among pytest's workers
+        if not (store.home() / SMALL.folders[0]).exists():
+            result = run("foreword", "neural", "install", "--size", "small")
+            assert result.returncode == 0, result.stderr
     return store.checked_folder("small")

@@ -4,7 +4,6 @@ import bz2
 import gzip
 import json
 import lzma
-import resource
 import signal
 import subprocess
 
@@ -14,7 +13,7 @@ import pytest
 from foreword.errors import ForewordError
 from foreword_builder.recipe import read_recipe
 from tests.building import FIXTURES, Model, babble, build_from, run, the_message
-from tests.writing import SEED_PHRASE, eventually, write
+from tests.writing import SEED_PHRASE, eventually, posix_only, write
 
 GARDEN = FIXTURES / "garden.txt"
 OLD_MODEL = (FIXTURES / "format-1.fwm").read_bytes()
@@ -265,7 +264,8 @@ def big_build(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "model"]
 
 
-@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, None])
+@posix_only
+@pytest.mark.parametrize("sign", ["SIGINT", "SIGTERM", "SIGHUP", None])
 def test_an_interruption_or_a_dead_worker(big_build, tmp_path, sign):
     def allow_ctrl_c():  # a shell ignores it in background jobs
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -276,7 +276,7 @@ def test_an_interruption_or_a_dead_worker(big_build, tmp_path, sign):
     ) as run:
         eventually(lambda: any(tmp_path.glob(".foreword-*/*.lines")))
         if sign:
-            run.send_signal(sign)
+            run.send_signal(signal.Signals[sign])
         else:
             psutil.Process(run.pid).children()[-1].kill()
         errors = run.communicate(timeout=30)[1]
@@ -285,7 +285,10 @@ def test_an_interruption_or_a_dead_worker(big_build, tmp_path, sign):
     assert ("Aborted" if sign else "worker process died") in errors
 
 
+@posix_only
 def test_a_disk_that_fills(big_build):
+    import resource
+
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (8_000_000, 8_000_000))
 

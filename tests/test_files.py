@@ -1,16 +1,20 @@
 """Which files are learned from, and how their bytes become text."""
 
 import os
+import shutil
 import subprocess
 import tempfile
 import unicodedata
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foreword.errors import UnreadableError
+from foreword.files import walk
+from foreword.settings import Settings
 from foreword.text.encoding import decode
 from foreword.workspace.cache import Cache, Stamp
 from foreword.workspace.dictionary import Dictionary
@@ -19,7 +23,7 @@ from foreword.workspace.scope import Scope
 from foreword.workspace.shelf import Shelf
 from foreword.workspace.survey import Survey
 from tests.client import Client
-from tests.writing import NOTE, SEEDED, knows, write
+from tests.writing import NOTE, SEEDED, knows, posix_only, write
 
 
 def found(root, *exclude):
@@ -28,6 +32,8 @@ def found(root, *exclude):
 
 
 def git(folder, *arguments):
+    if os.name == "nt" and not shutil.which("git"):
+        pytest.skip("Wine has no git")
     return subprocess.check_output(["git", "-C", folder, *arguments], text=True)
 
 
@@ -35,6 +41,7 @@ def git(folder, *arguments):
 def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
     monkeypatch.delenv("GIT_CONFIG_GLOBAL", raising=False)
     return folder
@@ -121,15 +128,50 @@ DECOMPOSED = unicodedata.normalize("NFD", "privé")
         *((DECOMPOSED, "privé"), ("privé", DECOMPOSED), (DECOMPOSED, "{}/work/privé")),
         *(("private", p) for p in ("{{private,other}}/**", ".\\private", "private//a.md")),
         ("private", "{}/work/**/private"),
-        ("#drafts", "#drafts"),
+        *(("#drafts", "#drafts"), ("Private", "[[:upper:]]*")),
     ],
 )
+@posix_only
 def test_exclude_as_people_write_it(tmp_path, monkeypatch, folder, pattern):
     monkeypatch.setenv("HOME", str(tmp_path))
     write(tmp_path / "work" / folder / "a.md")
     write(tmp_path / "work" / "public" / "a.md")
     (tmp_path / "link").symlink_to(tmp_path / "work")
     assert found(tmp_path / "link", pattern.format(tmp_path)) == {"public/a.md"}
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        *("{root}/Été/2024", "{root}/Été/2024/", "{slashed}/Été/2024", "{shouted}/ÉTÉ/2024"),
+        *("Été/2024", "Été\\2024", "été/2024/", "~/work/Été/2024", "{root}/**/2024/*.md"),
+    ],
+)
+def test_exclude_takes_this_platforms_paths_in_any_case(home, pattern):
+    root = home / "work"
+    write(root / "Été" / "2024" / "a.md")
+    write(root / "Été" / "b.md")
+    forms = {"root": root, "slashed": root.as_posix(), "shouted": str(root).upper()}
+    as_typed = pattern if "slashed" in pattern else pattern.replace("/", os.sep)
+    settings, problems = Settings().updated({"exclude": [as_typed.format(**forms)]})
+    assert (found(root, *settings.exclude), problems) == ({"Été/b.md"}, [])
+
+
+@pytest.mark.parametrize(
+    ("status", "is_placeholder"),
+    [
+        ({"st_file_attributes": 0x400020}, True),
+        ({"st_file_attributes": 0x20}, False),
+        ({"st_flags": 0x40000020}, True),
+        ({"st_flags": 0x20}, False),
+    ],
+)
+def test_a_cloud_placeholder_is_not_read(tmp_path, monkeypatch, status, is_placeholder):
+    write(tmp_path / "a.md")
+    judge = walk.is_in_the_cloud
+    monkeypatch.setattr(walk, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(walk, "is_in_the_cloud", lambda _: judge(SimpleNamespace(**status)))
+    assert found(tmp_path) == (set() if is_placeholder else {"a.md"})
 
 
 @pytest.mark.parametrize(
@@ -154,6 +196,7 @@ def test_nothing_is_learned_until_a_malformed_guard_is_mended(tmp_path, own_cach
         assert "Nothing is learned" in message
 
 
+@posix_only
 def test_an_unreadable_folder_costs_only_itself():
     with tempfile.TemporaryDirectory() as name:
         (root := Path(name)).chmod(0o755)

@@ -156,6 +156,7 @@ def test_files_are_followed_without_the_clients_help(tmp_path):
 
 def test_a_home_folder_is_not_crawled(writer_with, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
     write(tmp_path / "Documents" / "a.md")
     write(tmp_path / "b.md", "We met Quuxley.")
     writer = writer_with(tmp_path)

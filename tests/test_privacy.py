@@ -57,14 +57,16 @@ def test_secrets_and_deleted_text_reach_neither_cache_nor_log(tmp_path):
         assert client.log
         assert not any(word in client.log for word in (*SECRETS, "Zorblax", "Quuxley"))
         server = psutil.Process(client.process.pid)
-        assert not any(p.net_connections("inet") for p in (server, *server.children()))
+        assert not any(
+            p.net_connections("inet") for p in (server, *server.children(recursive=True))
+        )
 
 
 def test_only_the_user_can_read_the_cache(writer_with, tmp_path):
     write(tmp_path / "a.md")
     writer_with(tmp_path)
     for path in (cache_folder(), *cache_folder().iterdir()):
-        assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0
+        assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0 or os.name == "nt"
 
 
 def test_a_second_start_takes_unchanged_files_from_the_cache(writer_with, tmp_path):
@@ -128,7 +130,7 @@ def test_several_editors_at_once_and_kill_9(tmp_path):
             client.start(folders=[tmp_path])
             client.open("Ask Zorb")
         eventually(cache_folder().exists)
-        for process in psutil.Process(killed.process.pid).children():
+        for process in killed.workers:
             process.kill()
         eventually(lambda: killed.settle() or killed.messages)
         assert killed.messages == [
@@ -138,7 +140,7 @@ def test_several_editors_at_once_and_kill_9(tmp_path):
         for client in (one, other):
             client.settle()
             assert (client.labels(0, 8)[0], client.messages) == ("Zorblax", [])
-        workers = psutil.Process(one.process.pid).children()
+        workers = one.workers
     eventually(lambda: all(not w.is_running() or w.status() == "zombie" for w in workers))
     with Client() as restarted:
         restarted.start(folders=[tmp_path])
@@ -157,7 +159,7 @@ def test_nothing_is_read_before_the_settings_arrive_or_with_learning_off(tmp_pat
         (question,) = (m for m in client.received if m["method"] == "workspace/configuration")
         client.send(id=question["id"], result=[{"learn": False}])
         assert "Zorblax" not in client.labels(1, 8)
-        assert psutil.Process(client.process.pid).children() == []
+        assert client.workers == []
     assert list(own_cache.iterdir()) == []
 
 
@@ -167,7 +169,7 @@ def test_a_shutdown_before_the_settings_arrive_reads_nothing(tmp_path, own_cache
         client.start(folders=[tmp_path], workspace={"configuration": True})
         client.request("shutdown")
         client.reply_to("shutdown")
-        assert psutil.Process(client.process.pid).children() == []
+        assert client.workers == []
     assert list(own_cache.iterdir()) == []
 
 
@@ -187,6 +189,7 @@ def test_a_newly_excluded_file_leaves_the_cache_of_a_home_folder(
     writer_with, tmp_path, monkeypatch, name
 ):
     monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
     writer_with(write(tmp_path / name).parent).engine.stop()
     assert b"Zorblax" in cached_bytes()
     writer_with(tmp_path, exclude=("diary.md",))

@@ -3,13 +3,14 @@
 import json
 import shutil
 import struct
+import sys
+from pathlib import Path
 
-import psutil
 import pytest
 
 from foreword.tables.model_file import BUNDLED_MODEL
 from foreword.text.document import LONGEST_DOCUMENT
-from tests.building import FIXTURES, run
+from tests.building import FIXTURES, build_from, run
 from tests.client import Client
 from tests.writing import eventually, write
 
@@ -177,7 +178,7 @@ def test_progress_waits_until_the_client_accepts_its_token(client, tmp_path, ans
 def test_a_busy_indexer_holds_nothing_up(client, tmp_path):
     client.start(folders=[tmp_path])
     client.settle()
-    workers = psutil.Process(client.process.pid).children()
+    workers = client.workers
     for worker in workers:
         worker.suspend()
     try:
@@ -189,13 +190,30 @@ def test_a_busy_indexer_holds_nothing_up(client, tmp_path):
             worker.kill()
 
 
-def test_a_model_may_be_overwritten_while_in_use(client, tmp_path):
+def test_a_model_that_is_overwritten_in_use_is_picked_up_once_it_is_whole(client, tmp_path):
     model = shutil.copy(BUNDLED_MODEL, tmp_path / "a.fwm")
     client.start({"model": str(model)})
     client.open("Thank \n\none of the mo")
     assert client.labels(0, 6)[0] == "you"
-    shutil.copy(FIXTURES / "format-1.fwm", model)
+    model.write_bytes((FIXTURES / "format-1.fwm").read_bytes()[:500])
     assert client.labels(2, 13)[0] == "most"
+    shutil.copy(FIXTURES / "format-1.fwm", model)
+    assert client.labels(0, 6)[0] == "goodness"
+
+
+def test_a_model_in_use_can_be_built_again(client, tmp_path):
+    client.start({"model": str(tmp_path / "model.fwm")})
+    client.open("Red ")
+    for word in ("green", "blue"):
+        build_from(tmp_path, f"Red {word}\n" * 9)
+        assert client.labels(0, 4)[0] == word
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_workers_inherit_none_of_the_protocols_pipes(client):
+    client.start()
+    streams = [Path(f"/proc/{client.process.pid}/fd/{n}").readlink() for n in range(3)]
+    assert streams == [Path("/dev/null"), streams[2], streams[2]]
 
 
 def test_a_document_past_the_limit_is_quiet_until_it_shrinks(client):
@@ -230,7 +248,7 @@ def test_a_wrong_model_path_is_reported_each_time_and_its_mending_too(client):
     client.start()
     set_models(client, "/no/a.fwm", "", "/no/a.fwm")
     assert len(client.messages) == 2
-    assert client.messages[0].index("No such file") < client.messages[0].index("/no/a.fwm")
+    assert client.messages[0].index("No such file") < client.messages[0].index("a.fwm")
     with Client() as listener:
         listener.start(experimental={"foreword/problem": True})
         set_models(listener, "/no/a.fwm", "")

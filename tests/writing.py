@@ -1,8 +1,10 @@
 """Behaviour is tested on text with a cursor mark, and judged by the text after accepting."""
 
+import os
 import time
 from contextlib import contextmanager
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 
@@ -15,6 +17,7 @@ from foreword.workspace.cache_folder import cache_folder
 CURSOR = "‸"
 NOTE = "We moved the Zorblax cluster on Monday.\n"
 SEED_PHRASE = "walnut orbit canyon lizard velvet hammer oyster pigeon tunnel saddle ketchup gravity"
+posix_only = pytest.mark.skipif(os.name == "nt", reason="it needs POSIX")
 SEEDED = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 
 

@@ -13,8 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A frozen server needs a C library at least as new as the one it was built on.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, macos-15-intel, windows-latest]
     runs-on: ${{ matrix.runner }}
     defaults:
       run:
@@ -27,9 +26,12 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      - name: Get the micromamba whose Python runs on older Linux
+        if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
       - run: npm run package
-      - name: Check that the packaged server predicts
-        run: build/extension/server/foreword predict "Thank" | grep -w you
+      - name: Start the packaged server, index a folder and get a learned word
+        run: python run.py test -m package tests/test_package.py
       - uses: actions/upload-artifact@v4
         with:
           name: vsix-${{ matrix.runner }}
@@ -50,3 +52,33 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
+
+  # To enable this, make the workflow a trusted publisher and set the variable PUBLISH_PYPI to true.
+  publish-python:
+    if: github.ref_type == 'tag' && vars.PUBLISH_PYPI == 'true'
+    needs: package
+    runs-on: ubuntu-latest
+    environment: release
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/checkout@v5
+      - run: pipx run build
+      - uses: pypa/gh-action-pypi-publish@release/v1
+
+  # To enable this, add the secret VSCE_PAT and set the variable PUBLISH_MARKETPLACE to true.
+  publish-extension:
+    if: github.ref_type == 'tag' && vars.PUBLISH_MARKETPLACE == 'true'
+    needs: package
+    runs-on: ubuntu-latest
+    environment: release
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
+        with:
+          merge-multiple: true
+          path: dist
+      - run: npm ci && npx vsce publish --packagePath dist/*.vsix
+        env:
+          VSCE_PAT: ${{ secrets.VSCE_PAT }}

@@ -15,7 +15,7 @@ from foreword.pipeline import Pipeline
 from foreword.settings import Settings
 from foreword.suggestions.own_phrases import OwnPhrases
 from foreword.suggestions.strip import STRIP_LENGTH, strip_of_names, strip_of_words
-from foreword.tables.model_file import BUNDLED_MODEL
+from foreword.tables.model_file import BUNDLED_MODEL, edition_of
 from foreword.text.cursor import Cursor, apostrophe_near, cursor_at
 from foreword.text.document import Document, Position
 from foreword.text.syntax import NameBegun, Syntax
@@ -56,7 +56,7 @@ class Engine:
 
     def configure(self, settings: Settings, folders: Sequence[Path]) -> None:
         """Apply settings, and the workspace's folders. With no good model, the old ones stay."""
-        self.settings = settings
+        self.settings, self._folders = settings, folders
         self._open_models(_model_paths(settings, folders))
         vocabularies = [pipeline.vocabulary for pipeline in self._pipelines]
         english = next((vocabulary for vocabulary in vocabularies if vocabulary.is_english), None)
@@ -188,13 +188,18 @@ class Engine:
         return place, self._pipelines[self._languages.choose(place, cursor)]
 
     def _open_models(self, paths: list[Path]) -> None:
+        self._editions = {path: edition_of(path) for path in paths}
         old = {pipeline.path: pipeline for pipeline in self._pipelines}
         opened, errors = [], []
-        for path in paths:
+        for path, edition in self._editions.items():
+            pipeline = old.get(path)
             try:
-                opened.append(old.get(path) or Pipeline(path, self.host))
+                if not pipeline or pipeline.edition != edition:
+                    pipeline = Pipeline(path, self.host)
             except ForewordError as error:
                 errors.append(str(error))
+            if pipeline:
+                opened.append(pipeline)
         self._pipelines = opened or self._pipelines
         for pipeline in old.values():
             if pipeline not in self._pipelines:
@@ -204,6 +209,8 @@ class Engine:
         self.host.set_problem("model", problem)
 
     def _cursor(self, document: Document, at: Position, line: str | None = None) -> Cursor | None:
+        if any(edition_of(path) != edition for path, edition in self._editions.items()):
+            self.configure(self.settings, self._folders)  # a model has been rebuilt
         cursor = cursor_at(document, at, line)
         is_path = cursor and cursor.alternative_to and not self.knows(cursor.alternative_to)
         return None if is_path else cursor

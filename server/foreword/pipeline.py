@@ -24,7 +24,7 @@ from foreword.suggestions.names import Names
 from foreword.suggestions.ranking import Ranker
 from foreword.suggestions.source import Source, listed
 from foreword.suggestions.words import Words
-from foreword.tables.model_file import open_model
+from foreword.tables.model_file import edition_of, open_model
 from foreword.tables.stage import TableStage
 from foreword.text.cursor import Cursor
 from foreword.text.tokens import normalise
@@ -37,6 +37,7 @@ class Pipeline:
         """Raises ForewordError if the model cannot be opened. `configure` makes it ready."""
         self.path = path
         self._host = host
+        self.edition = edition_of(path)
         self._model = open_model(path)
         self.vocabulary = Vocabulary(self._model.lexicon())
         self._mender = Mender(self.vocabulary)

@@ -1,5 +1,6 @@
 """The writer's settings, and how values from a client are checked."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
@@ -117,7 +118,7 @@ def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
         is_list = isinstance(value, list) or value == {}
         if not (is_list and all(isinstance(v, str) and "\0" not in v for v in value)):
             return "a list of strings"
-        broken = [v for v in value if name == "exclude" and not _PATTERN.fullmatch(v.strip())]
+        broken = [v for v in value if name == "exclude" and not _is_pattern(v)]
         if broken:
             return f"a list of patterns, and {broken[0]} has an open [ or a final \\"
         return None
@@ -129,3 +130,8 @@ def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
 
 def _is_text(value: object) -> bool:
     return isinstance(value, str) and bool(value.strip()) and "\0" not in value
+
+
+def _is_pattern(text: str) -> bool:
+    """On Windows, a final backslash ends a folder's path."""
+    return bool(_PATTERN.fullmatch(text.strip().replace(os.sep, "/")))

@@ -1,35 +1,88 @@
-import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 
 const WINDOWS = process.platform === "win32";
-const ENVIRONMENT = join("build", "freeze-venv");
+const LINUX = process.platform === "linux";
+const ENVIRONMENT = join("build", "freezer");
+const PYTHON = join(ENVIRONMENT, WINDOWS ? "Scripts/python.exe" : "bin/python");
 
 // A distribution's metadata holds its licence, and the version that some read at run time.
-const WITH_METADATA = ["foreword", "huggingface-hub", "onnx", "onnxruntime", "safetensors", "tokenizers"];
-const LEFT_OUT = ["foreword.demo", "foreword_builder", "matplotlib", "shiny", "tkinter"];
+const NEURAL_METADATA = ["huggingface-hub", "onnx", "onnxruntime", "safetensors", "tokenizers"];
+// Ours that the server does not use, and libraries' optional parts.
+const LEFT_OUT = [
+  ...["foreword.demo", "foreword_builder", "matplotlib", "shiny", "tkinter", "setuptools"],
+  ...["hf_xet", "yaml._yaml", "onnx.reference", "onnx.backend", "onnxruntime.transformers"],
+  ...["onnxruntime.tools", "huggingface_hub.cli", "huggingface_hub.inference", "fsspec"],
+  ...["numpy.f2py", "numpy.testing", "pydoc_data", "unittest", "pygments", "readline", "curses"],
+  ...["numpy.random", "numpy.fft", "numpy.polynomial", "backports.zstd"],
+  ...["dulwich._objects", "dulwich._pack", "dulwich._diff_tree", "rapidfuzz.fuzz_cpp_x86_64_v3"],
+];
 
 function run(program, ...args) {
   execFileSync(program, args, { stdio: "inherit" });
 }
 
-/** Builds a `foreword` program that needs no Python, and returns its folder. */
-export function freezeServer() {
-  const python = join(ENVIRONMENT, WINDOWS ? "Scripts/python.exe" : "bin/python");
-  if (!existsSync(python)) {
+function succeeds(program, ...args) {
+  return spawnSync(program, args, { stdio: "ignore" }).status === 0;
+}
+
+/** A frozen server needs the C library that its Python was built for, and conda-forge's is old. */
+function makeEnvironment() {
+  if (LINUX && succeeds("micromamba", "--version")) {
+    const where = ["--prefix", join(process.cwd(), ENVIRONMENT), "--channel", "conda-forge"];
+    run("micromamba", "create", "--quiet", "--yes", ...where, "python=3.11", "pip");
+  } else {
     run(WINDOWS ? "python" : "python3", "-m", "venv", ENVIRONMENT);
   }
-  run(python, "-m", "pip", "install", "--quiet", "--no-compile", ".[neural]", "pyinstaller>=6,<7");
+}
+
+/** Returns whether the neural model's libraries are among them. */
+function installPackages() {
+  const install = ["-m", "pip", "install", "--quiet", "--no-compile"];
+  run(PYTHON, ...install, ".", "pyinstaller>=6,<7");
+  const pip = spawnSync(PYTHON, [...install, "--only-binary=onnxruntime", ".[neural]"], { encoding: "utf8" });
+  if (pip.status !== 0 && !/No matching distribution found for onnxruntime/.test(pip.stderr)) {
+    throw new Error(pip.stderr);
+  }
+  if (pip.status !== 0) {
+    process.stderr.write("ONNX Runtime has no build here, so this package has no neural model.\n");
+  }
+  return pip.status === 0;
+}
+
+/** Builds a `foreword` program that needs no Python, and returns its folder. */
+export function freezeServer() {
+  if (!existsSync(PYTHON)) {
+    makeEnvironment();
+  }
+  const withMetadata = ["foreword", ...(installPackages() ? NEURAL_METADATA : [])];
   run(
-    python,
+    PYTHON,
     ...["-m", "PyInstaller", "--onedir", "--noconfirm", "--log-level=WARN", "--name=foreword"],
     ...["--specpath=build", "--workpath=build/freeze", "--distpath=build/frozen"],
     ...["foreword", "mnemonic"].map((name) => `--collect-data=${name}`),
     "--collect-all=chardet",
-    ...WITH_METADATA.map((name) => `--recursive-copy-metadata=${name}`),
+    ...withMetadata.map((name) => `--recursive-copy-metadata=${name}`),
     ...LEFT_OUT.map((name) => `--exclude-module=${name}`),
     "server/foreword/__main__.py",
   );
-  return join("build", "frozen", "foreword");
+  const folder = join("build", "frozen", "foreword");
+  if (LINUX) {
+    slim(join(folder, "_internal"));
+  }
+  return folder;
+}
+
+function slim(folder) {
+  // Every Linux has these two, and this machine's would need this machine's C library.
+  for (const name of ["libstdc++.so.6", "libgcc_s.so.1"]) {
+    rmSync(join(folder, name), { force: true });
+  }
+  // Stripping would break NumPy's libraries, which its makers have patched.
+  const libraries = readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && /\.so(\.|$)/.test(entry.name))
+    .map((entry) => join(entry.parentPath, entry.name));
+  run("strip", "--strip-unneeded", ...libraries.filter((path) => !path.includes("numpy")));
 }

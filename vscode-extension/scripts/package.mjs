@@ -1,5 +1,15 @@
 // Makes dist/foreword-PLATFORM.vsix. `npm run package` runs this from the repository's root.
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, join, resolve } from "node:path";
 import process from "node:process";
 import { createVSIX } from "@vscode/vsce";
@@ -49,6 +59,24 @@ function writeLicences(packages) {
   writeFileSync(join(STAGE, "LICENSE.txt"), sections.join("\n---\n\n"));
 }
 
+/**
+ * A VSIX cannot hold the links that PyInstaller makes, and newer Node.js ignores `dereference`.
+ * On Linux they lead to libraries that are found without them; macOS needs them as copies.
+ */
+function copyWithoutLinks(source, destination) {
+  if (process.platform === "linux" && lstatSync(source).isSymbolicLink()) {
+    return;
+  }
+  if (statSync(source).isDirectory()) {
+    mkdirSync(destination, { recursive: true });
+    for (const name of readdirSync(source)) {
+      copyWithoutLinks(join(source, name), join(destination, name));
+    }
+  } else {
+    copyFileSync(source, destination);
+  }
+}
+
 rmSync(STAGE, { recursive: true, force: true });
 writeLicences(await bundleClient());
 for (const file of COPIED) {
@@ -57,8 +85,7 @@ for (const file of COPIED) {
 for (const file of WALKTHROUGH) {
   cpSync(file, join(STAGE, "media", basename(file)));
 }
-// A VSIX cannot hold the symbolic links that PyInstaller makes.
-cpSync(freezeServer(), join(STAGE, "server"), { recursive: true, dereference: true });
+copyWithoutLinks(freezeServer(), join(STAGE, "server"));
 writeFileSync(join(STAGE, ".vscodeignore"), "**/direct_url.json\n");
 
 mkdirSync("dist", { recursive: true });

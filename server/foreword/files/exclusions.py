@@ -1,13 +1,14 @@
 """The setting `exclude`: patterns as in .gitignore, and full paths.
 
-A pattern that could be meant in two ways excludes what either would.
+A pattern that could be meant in two ways excludes what either would. Case is ignored, as Windows
+and macOS ignore it.
 """
 
 import os
 import re
 import unicodedata
 from collections.abc import Sequence
-from fnmatch import fnmatch
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from foreword.files.ignores import Ignores, rules_for
@@ -21,11 +22,16 @@ class Exclusions:
         readings = [reading for pattern in patterns for reading in _readings(pattern.strip())]
         relative = [form for reading in readings for form in _relative_forms(reading)]
         self._ignores = Ignores(tuple(rules_for(str(root), relative)))
+        # The library folds the case of ASCII letters only.
+        self._caseless = Ignores(tuple(rules_for(str(root).lower(), map(str.lower, relative))))
         self._full = {form for reading in readings for form in _full_forms(reading, root)}
 
     def hide(self, path: str, is_folder: bool) -> bool:
         """For a path below the root, in a folder that is not hidden."""
-        return self._ignores.hide(path, is_folder) or self._hide_by_full_path(path)
+        is_named = self._ignores.hide(path, is_folder) or self._caseless.hide(
+            path.lower(), is_folder
+        )
+        return is_named or self._hide_by_full_path(path)
 
     def cover(self, file: str) -> bool:
         """For any file, however deep and wherever it lies."""
@@ -35,8 +41,8 @@ class Exclusions:
         return self.hide(file, False) or any(self.hide(folder, True) for folder in inner)
 
     def _hide_by_full_path(self, path: str) -> bool:
-        path = unicodedata.normalize("NFC", path)
-        return any(fnmatch(path, form) or fnmatch(path, f"{form}/*") for form in self._full)
+        path = _comparable(path)
+        return any(fnmatchcase(path, form) or fnmatchcase(path, f"{form}/*") for form in self._full)
 
 
 def _readings(pattern: str) -> list[str]:
@@ -67,10 +73,14 @@ def _full_forms(pattern: str, root: Path) -> list[str]:
         return []
     path = root / os.path.expanduser(re.sub(r"(/\**)+$", "", pattern))  # noqa: PTH111
     paths = {os.path.realpath(path)}
-    if pattern.startswith(("/", "~")) and pattern.strip("/*"):
+    if (pattern.startswith("~") or Path(pattern).anchor) and pattern.strip("/*"):
         paths.add(str(path))
     else:
         paths.discard(str(path))
-    paths |= {path.replace("/**/", "/") for path in paths}  # `**` may stand for no folder
-    normal = [unicodedata.normalize("NFC", path) for path in paths]
-    return [*normal, *(path.replace("[", "[[]") for path in normal)]
+    forms = set(map(_comparable, paths))
+    forms |= {form.replace("/**/", "/") for form in forms}  # `**` may stand for no folder
+    return [*forms, *(form.replace("[", "[[]") for form in forms)]
+
+
+def _comparable(path: str) -> str:
+    return unicodedata.normalize("NFC", path).replace(os.sep, "/").rstrip("/").lower()

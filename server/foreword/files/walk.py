@@ -1,6 +1,7 @@
 """Going through a folder, and saying of each thing in it why it is left out, if it is."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,14 @@ _DEPENDENCY_FOLDERS = frozenset(
     {"node_modules", "bower_components", "site-packages", "dist-packages", "venv", "vendor"}
     | {"third_party", "__pycache__", "Pods"}
 )
+# Windows's attributes OFFLINE, RECALL_ON_OPEN and RECALL_ON_DATA_ACCESS; macOS's flag SF_DATALESS.
+_WINDOWS_PLACEHOLDER, _MACOS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000, 0x40000000
+
+
+def is_in_the_cloud(status: os.stat_result) -> bool:
+    """Whether a file is only a placeholder, which reading it would download."""
+    on_windows = getattr(status, "st_file_attributes", 0) & _WINDOWS_PLACEHOLDER
+    return bool(on_windows or getattr(status, "st_flags", 0) & _MACOS_PLACEHOLDER)
 
 
 class Visit(NamedTuple):
@@ -85,6 +94,8 @@ class Walk:
         is_linked = self.follows_links_to_files and os.path.isfile(entry)  # noqa: PTH113
         if not (is_linked or entry.is_file(follow_symlinks=False)):
             return "a link or a special file"
+        if sys.platform != "linux" and is_in_the_cloud(entry.stat()):
+            return "not downloaded from the cloud"
         if is_mail(entry.path):
             return None
         name = self.plain_name(entry.name)

@@ -1,11 +1,13 @@
 """Wires a Session to pygls, which serves as transport only."""
 
 import logging
+import os
 import sys
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
-from typing import Any
+from pathlib import Path
+from typing import Any, BinaryIO
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidRequest, JsonRpcServerNotInitialized
@@ -101,5 +103,17 @@ def serve() -> None:
     # pygls and asyncio log messages, results and exceptions whole, with the writer's text in them.
     logging.disable()
     server = _Server()
-    server.start_io()  # it swallows the exit code that pygls chooses
+    server.start_io(*_take_standard_streams())  # it swallows the exit code that pygls chooses
     sys.exit(0 if server.protocol.was_shut_down else 1)
+
+
+def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Workers inherit the standard streams, so the protocol moves off them.
+
+    On Windows, a Python child cannot start while its parent waits on a pipe that they share.
+    """
+    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return streams

@@ -45,6 +45,15 @@ class ModelFile:
         )
 
 
+def edition_of(path: Path) -> tuple[int, int] | None:
+    """It differs once the file has been written, replaced or removed."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
 def open_model(path: Path) -> ModelFile:
     """It is read whole: a mapped file would kill the process when another is copied over it."""
     try:

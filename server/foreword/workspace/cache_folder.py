@@ -7,10 +7,12 @@ from pathlib import Path
 import platformdirs
 
 # Raise this when the same file would teach other tokens. Entries from before are then erased.
-RULES_VERSION = 4
+RULES_VERSION = 5
 
 
 def cache_folder() -> Path:
+    if os.path.isabs(chosen := os.environ.get("XDG_CACHE_HOME", "")):  # noqa: PTH117
+        return Path(chosen, "foreword", "learned")  # platformdirs heeds it on Unix alone
     return platformdirs.user_cache_path("foreword", appauthor=False) / "learned"
 
 
