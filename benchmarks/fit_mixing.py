@@ -1,9 +1,9 @@
 """Derive how far the neural stage favours words that the earlier stages expect too.
 
-    python -m benchmarks.fit_mixing MODEL SET...
+    python -m benchmarks.fit_mixing MODEL SIZE SET...
 
-The sets come from `development_sets`, and the model must not have seen them. The medium network
-must be installed.
+The sets come from `development_sets`, and the model must not have seen them. The network of
+that size must be installed.
 """
 
 import sys
@@ -34,21 +34,21 @@ def score(engine: Engine, text: str, hits: Counter[float]) -> None:
             engine.patiently(lambda: engine.complete(document, document.end))
         tokens = engine._pipelines[0].vocabulary.tokens
         for agreement in AGREEMENTS if mix.called else ():
-            words = stage.mix(*mix.call_args.args, agreement)[FIRST_WORD:]
+            words = stage.mix(*mix.call_args.args[:3], agreement)[FIRST_WORD:]
             best = {tokens[FIRST_WORD + i].lower() for i in np.argpartition(-words, 3)[:3]}
             hits[agreement] += word[0].lower() in best
     engine.close(document)
 
 
-def main(model: str, *sets: str) -> None:
+def main(model: str, size: str, *sets: str) -> None:
     hits: Counter[float] = Counter()
-    settings = Settings(model=model, neural=True, neural_size="medium")
+    settings = Settings(model=model, neural=True, neural_size=size)
     for folder in map(Path, sets):
         files = sorted((folder / "typed").iterdir())
         with Engine(settings, [folder / "past"]) as engine:
             for text in first_words(([file.read_text("utf-8")] for file in files), WORDS):
                 score(engine, text, hits)
-    print(f"AGREEMENT = {max(hits, key=hits.__getitem__)}, from {dict(hits)}")
+    print(f"agreement = {max(hits, key=hits.__getitem__)}, from {dict(hits)}")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from foreword.background import Connection, Death, Notice
 from foreword.errors import ForewordError
 from foreword.neural import store
 from foreword.neural.network import SINKS, WINDOW, Network
+from foreword.neural.sizes import SIZES
 from foreword.neural.tree import Tokens, shared_length
 from foreword.stage import Distribution
 from foreword.text.case import capitalise
@@ -45,6 +46,7 @@ class Question(NamedTuple):
 
 class Ready(NamedTuple):
     pieces: list[str]  # each sub-word token's text, which is garbled unless it is ASCII
+    agreement: float
 
 
 class Spelled(NamedTuple):
@@ -80,7 +82,7 @@ def answer_questions(open_reader: Callable[[], "Reader"], connection: Connection
     except ForewordError as error:
         connection.send(Notice(str(error)))
         return
-    connection.send(Ready(reader.pieces()))
+    connection.send(Ready(reader.pieces(), reader.agreement))
     while True:
         message = connection.recv()
         if isinstance(message, NewWords):
@@ -116,11 +118,14 @@ def open_reader(size: str) -> "Reader":
     folder = store.checked_folder(size)
     from tokenizers import Tokenizer
 
-    return Reader(Network(folder), Tokenizer.from_file(str(folder / store.TOKENIZER)).compile())
+    tokenizer = Tokenizer.from_file(str(folder / store.TOKENIZER)).compile()
+    (agreement,) = (each.agreement for each in SIZES.values() if folder.name in each.folders)
+    return Reader(Network(folder), tokenizer, agreement)
 
 
 class Reader:
-    def __init__(self, network: Network, tokenizer: Any) -> None:
+    def __init__(self, network: Network, tokenizer: Any, agreement: float = 0) -> None:
+        self.agreement = agreement
         self.network = network
         self._tokenizer = tokenizer
         self._anchor, self._length = "", 0  # the last window's opening and length, in characters

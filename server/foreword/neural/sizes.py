@@ -21,6 +21,7 @@ class Size(NamedTuple):
     # What a machine should have, to run it beside an editor and a browser.
     least_memory_gb: int
     least_cores: int
+    agreement: float = 0.1  # see `mix`; derived by benchmarks/fit_mixing.py
     expansion_bits: int = 8  # benchmarks/precision.py measures what 4 costs
 
 
@@ -34,10 +35,11 @@ SMALL = Size(
     folders=("smollm2-135m-v2", "smollm2-135m-v1"),
     download_mb=272,
     disk_mb=210,
-    memory_mb=400,
+    memory_mb=320,
     top1=30,
     least_memory_gb=0,
     least_cores=0,
+    agreement=0,
 )
 MEDIUM = Size(
     "medium",
@@ -47,7 +49,7 @@ MEDIUM = Size(
     folders=("smollm2-360m-v2",),
     download_mb=726,
     disk_mb=490,
-    memory_mb=700,
+    memory_mb=610,
     top1=33,
     least_memory_gb=7,
     least_cores=2,
@@ -60,7 +62,7 @@ LARGE = Size(
     folders=("smollm2-1.7b-v2",),
     download_mb=3425,
     disk_mb=1670,
-    memory_mb=2400,
+    memory_mb=2300,
     top1=36,
     least_memory_gb=15,
     least_cores=8,

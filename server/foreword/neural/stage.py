@@ -32,15 +32,14 @@ _FIRST_SHARE, _LEAST_SHARE, _MOST_SHARE = 0.8, 0.2, 0.95
 _NEEDED_A_STEP, _LIKELY_A_STEP = 4, 8  # texts
 _GUESSES_KEPT = 64
 _LEARNING_RATE = 0.005
-AGREEMENT = 0.1  # derived by benchmarks/fit_mixing.py
 OVERCONFIDENCE = 0.78  # derived by benchmarks/fit_ghost.py, with the medium network
 
 
-def mix(
-    ours: Distribution, theirs: Distribution, share: float, agreement: float = AGREEMENT
-) -> Distribution:
-    """The earlier stages have half their say in a sum, which keeps what the network misses alive;
-    and half in a product, which favours the words that both expect (Klakow, 1998)."""
+def mix(ours: Distribution, theirs: Distribution, share: float, agreement: float) -> Distribution:
+    """A sum keeps alive what the network misses. With `agreement`, the earlier stages have half
+    their say in a product instead, which favours the words that both expect (Klakow, 1998)."""
+    if not agreement:
+        return ours * np.float32(share) + theirs * np.float32(1 - share)
     their_share = np.float32(1 - share) / 2
     mixture = ours * (1 - their_share) + theirs * their_share
     words = mixture[FIRST_WORD:]
@@ -65,6 +64,7 @@ class NeuralStage(Stage):
         self._host = host
         self._is_ready = False
         self._share = _FIRST_SHARE
+        self._agreement = 0.0
         self._forecasts: Forecasts[tuple[Distribution, Distribution]] = Forecasts()
         self._guesses: LRUCache[str, Distribution] = LRUCache(_GUESSES_KEPT)
         self._needed: list[str] = []
@@ -91,7 +91,9 @@ class NeuralStage(Stage):
             return None
         words = self._spellings.words(guess, so_far.distribution, context)
         self._forecasts.add(context, (words, so_far.distribution))
-        return Refined(mix(words, so_far.distribution, self._share), OVERCONFIDENCE)
+        return Refined(
+            mix(words, so_far.distribution, self._share, self._agreement), OVERCONFIDENCE
+        )
 
     def look_closer(
         self, place: Place, context: Context, distribution: Distribution, candidates: Ids
@@ -154,6 +156,7 @@ class NeuralStage(Stage):
     def _hear(self, message: Message) -> None:
         if isinstance(message, Ready):
             self._spellings = Spellings(message.pieces)
+            self._agreement = message.agreement
             self._send_new_words()
         elif isinstance(message, Spelled):
             self._spellings.add(message.tokens)
