@@ -9,8 +9,7 @@ pytestmark = pytest.mark.editor
 DEBIAN_PACKAGES = Path("/usr/share/emacs/site-lisp/elpa-src")
 
 
-@pytest.mark.parametrize("name", ["note.md", "note.txt", "note.tex", "note.org", "note.rst"])
-def test_only_a_preview_accepted_with_tab_goes_in(terminal, name):
+def start_emacs(terminal, name):
     config = terminal.write("config.el", documented("docs/editors.md", "Emacs", "elisp")[0])
     markdown_mode = next(DEBIAN_PACKAGES.glob("markdown-mode-*/markdown-mode.el"))
     file = terminal.write(f"notes/{name}", "")
@@ -19,7 +18,22 @@ def test_only_a_preview_accepted_with_tab_goes_in(terminal, name):
     # eglot connects after the first command.
     terminal.press("C-e")
     terminal.wait_for("Connected")
+    return file
 
+
+def test_org_loses_no_key_and_lists_words_on_request(terminal):
+    file = start_emacs(terminal, "note.org")
+    terminal.type("Thank you, or thank them in Los Ange")
+    terminal.press("C-M-i")
+    terminal.wait_for("Angel")
+    terminal.press("C-x", "C-s", "C-x", "C-c")
+    terminal.wait_for_exit()
+    assert file.read_text().startswith("Thank you, or thank them in Los Ange")
+
+
+@pytest.mark.parametrize("name", ["note.md", "note.txt", "note.tex", "note.rst"])
+def test_only_a_preview_accepted_with_tab_goes_in(terminal, name):
+    file = start_emacs(terminal, name)
     terminal.type("Thank y")
     terminal.wait_for("Thank you")
     terminal.press("Tab")
