@@ -16,7 +16,7 @@ from foreword.settings import Settings
 from foreword.suggestions.own_phrases import OwnPhrases
 from foreword.suggestions.strip import STRIP_LENGTH, strip_of_names, strip_of_words
 from foreword.tables.model_file import BUNDLED_MODEL, edition_of
-from foreword.text.cursor import Cursor, apostrophe_near, cursor_at
+from foreword.text.cursor import Cursor, apostrophe_near, cursor_at, name_begun_at
 from foreword.text.document import Document, Position
 from foreword.text.syntax import NameBegun, Syntax
 from foreword.text.syntaxes import PLAIN
@@ -25,8 +25,6 @@ from foreword.workspace.scope import Scope
 from foreword.workspace.workspace import Workspace
 
 Answer = TypeVar("Answer", Completion, Ghost, Strip)
-
-_LONGEST_NAME = 4000  # characters
 
 
 class Engine:
@@ -95,7 +93,7 @@ class Engine:
             cursor, is_typed = Position(at.line, len(head)), head == before
             return self._complete(document, cursor, STRIP_LENGTH, True, is_typed, head + tail)
 
-        if document.syntax.name_begun(before[-_LONGEST_NAME:]):
+        if name_begun_at(document, line, at.column):
             return strip_of_names(list_for(before, after))
         is_phrase = bool(self._own_phrases.begun(before, ""))
         return strip_of_words(before, after, list_for, self.knows, is_phrase)

@@ -142,7 +142,7 @@ class NeuralStage(Stage):
         else:
             texts = likely[:_LIKELY_A_STEP]
             is_busy = self._asked.is_needed and bool(self._asked.texts)
-            is_in_hand = is_busy or any(text in self._asked.texts for text in texts[:1])
+            is_in_hand = is_busy or bool(texts and texts[0] in self._asked.texts)
         if self._is_ready and texts and not is_in_hand:
             self._send_new_words()
             self._asked = Question(self._asked.serial + 1, texts, bool(needed))

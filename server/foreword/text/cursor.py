@@ -52,7 +52,7 @@ def cursor_at(
     begun = _WORD_BEGUN.match(line, max(at.column - 2 * LONGEST_WORD, 0), at.column)
     prefix = begun[0] if begun else ""
     word_start = at.column - len(prefix)
-    name = name or document.syntax.name_begun(line[max(at.column - _REACH_BACK, 0) : at.column])
+    name = name or name_begun_at(document, line, at.column)
     if name:
         prefix, word_start = name.typed, at.column - len(name.sign + name.typed)
     # In steps, so that the context stays the same from one key to the next.
@@ -87,6 +87,10 @@ def cursor_at(
     closes_quote = prefix.endswith(("'", "’")) and bool(_OPEN_QUOTE.match(before))
     is_quiet = closes_quote or (at_margin and not prefix)
     return Cursor(block, before, prefix, after, is_quiet, alternative[1] if alternative else "")
+
+
+def name_begun_at(document: Document, line: str, column: int) -> NameBegun | None:
+    return document.syntax.name_begun(line[max(column - _REACH_BACK, 0) : column])
 
 
 def is_inside_a_word(line: str, column: int) -> bool:
