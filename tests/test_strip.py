@@ -144,6 +144,11 @@ def test_any_pick_replaces_only_what_stands_at_the_cursor(writer, before, after)
         assert pick.text.endswith(" ") or not pick.takes_space_back
 
 
+def test_no_ghost_text_competes_with_a_phrase(writer, tables_only):
+    assert tables_only.ghost("At addr")
+    assert not writer.ghost("At addr")
+
+
 def test_words_follow_a_phrase(writer):
     assert writer.words("My addr")[:2] == [ADDRESS, "address"]
 

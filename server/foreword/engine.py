@@ -112,6 +112,9 @@ class Engine:
         cursor = self._cursor(document, at)
         if not cursor or cursor.is_quiet or self.settings.ghost_confidence == 1:
             return Ghost("")
+        # VS Code highlights the list's row that agrees with ghost text, and a phrase must lead.
+        if self._own_phrases.begun(document.lines[at.line][: at.column], cursor.prefix):
+            return Ghost("")
         place, pipeline = self._at(document, cursor)
         ghost = pipeline.ghost(place, cursor)
         if cursor.name:

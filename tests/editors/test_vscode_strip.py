@@ -89,6 +89,7 @@ def test_a_saved_phrase_goes_in_as_plain_text_from_the_strip_and_the_list(code):
     code.run("Notifications: Clear All Notifications")
     code.new_note("  At ")
     code.type("addr")
+    code.settle()  # VS Code would highlight the row that any ghost text agrees with
     code.press("Control+Space")
     eventually(code.listed, lambda words: words and words[0].startswith("12 Elm"))
     code.press("Tab")
