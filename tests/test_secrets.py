@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 
 from foreword.text.document import Document, Position
+from foreword.text.labels import label_places
 from foreword.text.syntaxes import syntax_of_file
 from foreword.workspace.buffer import Buffer
 from foreword.workspace.cache import Cache, Stamp
@@ -327,3 +328,13 @@ def test_any_file_teaches_the_same_tokens_open_as_closed(tmp_path, vocabulary, s
             assert closed == opened if spans else not any(map(str.isalpha, opened))
 
     check()
+
+
+def test_labels_are_found_alike_in_a_line_and_in_a_corpus():
+    line = "pw: a, PIN: b, shopping, api_key = c, Kennwort: d, ünd пароль e, contract, seed\n"
+    places = label_places(line)
+    assert len(places) == 6
+    expected = [
+        start + place for start in range(0, 2000 * len(line), len(line)) for place in places
+    ]
+    assert label_places(2000 * line) == expected

@@ -1,16 +1,18 @@
 """The tokeniser, and documents under random edits."""
 
 import re
+from itertools import product
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from lsprotocol import types
 
 from foreword.lsp.positions import Positions
 from foreword.text.document import Document
 from foreword.text.syntaxes import MARKDOWN, SYNTAXES
-from foreword.text.tokens import tokenise, tokenise_to_numbers
+from foreword.text.tokens import tokenise
+from foreword_builder.numbering import tokenise_to_numbers
 from tests.writing import SEEDED, texts
 
 
@@ -35,6 +37,8 @@ def test_tokens(text, tokens):
 
 @SEEDED
 @given(st.text() | texts("a", "B", " ", "\n", ".", "'", "-", "1", "(", "*", most=30))
+@example("a a\0 a\xa0b a\tb extraordinary extraordinarily internationalised internationalises")
+@example(" ".join(map("".join, product("abcdefghij", repeat=4))))  # enough for hashes to collide
 def test_the_builder_and_the_server_see_the_same_tokens(text):
     distinct, numbers = tokenise_to_numbers(text)
     assert [distinct[number] for number in numbers] == tokenise(text)

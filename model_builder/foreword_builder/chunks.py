@@ -20,11 +20,11 @@ from foreword.text.tokens import (
     START,
     is_term,
     is_word,
-    tokenise_to_numbers,
 )
 from foreword_builder.corpus import files_of, text_bytes
 from foreword_builder.dictionary import Dictionary
 from foreword_builder.holdout import files_to_hold_out
+from foreword_builder.numbering import tokenise_to_numbers
 from foreword_builder.read import read_source
 from foreword_builder.recipe import Recipe
 from foreword_builder.workshop import Workshop, load_arrays, save_arrays

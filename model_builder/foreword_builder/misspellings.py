@@ -90,7 +90,7 @@ def _what_convicts(word: str, meant: str) -> tuple[float, float]:
     """The ratio that does, and the share of the corpus above which nothing does."""
     edits = OSA.distance(word, meant)
     same_letters = sorted(word) == sorted(meant) or undoubled(word) == undoubled(meant)
-    is_typical = same_letters or sound_of(word) == sound_of(meant)
+    is_typical = edits <= 2 and (same_letters or sound_of(word) == sound_of(meant))
     if edits > (2 if is_typical else 1) or word.endswith("'s") or ("'" in word) != ("'" in meant):
         return float("inf"), 0
     if len(word) < _SHORTEST_LONG_WORD:

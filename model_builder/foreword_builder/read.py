@@ -11,7 +11,7 @@ from foreword.files.mail import is_mail, messages_in, unquoted_prose
 from foreword.text.document import split_lines
 from foreword.text.labels import label_places
 from foreword.text.running import fragments_of
-from foreword.text.secrets import UNTAINTED, redact
+from foreword.text.secrets import UNTAINTED, Taint, redact
 from foreword.text.strangers import IsKnown, blanked, near_labels
 from foreword.text.syntax import TOP, Kind, Paragraph, Syntax
 from foreword.text.syntaxes import PLAIN
@@ -104,16 +104,24 @@ def _without_secrets(stretches: Iterator[str], is_known: IsKnown) -> Iterator[st
     """Only the lines at and after a label are looked at, which keeps a large corpus quick."""
     taint = UNTAINTED
     for stretch in stretches:
-        lines = stretch.split("\n")
-        labelled = _labelled_rows(stretch)
-        for row, line in enumerate(lines):
-            if (row in labelled or taint != UNTAINTED) and line.strip():
-                paragraph = _as_paragraph(line)
-                prose, taint = redact([paragraph], taint)
-                prose = blanked(prose, near_labels(prose, is_known))
-                if OPAQUE_SIGN in prose:
-                    lines[row] = prose
-        yield "\n".join(lines)
+        parts = []
+        end = 0  # of what has been dealt with
+        for place in [*label_places(stretch), len(stretch)]:
+            while end <= place and end < len(stretch):
+                start = end if taint != UNTAINTED else stretch.rfind("\n", 0, place) + 1
+                parts.append(stretch[end:start])
+                end = stretch.find("\n", start) + 1 or len(stretch)
+                line, taint = _line_without_secrets(stretch[start:end], taint, is_known)
+                parts.append(line)
+        yield "".join(parts)
+
+
+def _line_without_secrets(line: str, taint: Taint, is_known: IsKnown) -> tuple[str, Taint]:
+    if not line.strip():
+        return line, taint
+    prose, taint = redact([_as_paragraph(line.removesuffix("\n"))], taint)
+    prose = blanked(prose, near_labels(prose, is_known))
+    return f"{prose}\n" if OPAQUE_SIGN in prose else line, taint
 
 
 def _without_lone_words(prose: str, is_known: IsKnown) -> str:
@@ -124,16 +132,6 @@ def _without_lone_words(prose: str, is_known: IsKnown) -> str:
     uses = Counter(tokenise(prose))
     lone = {word for word in suspects if uses[word] <= loose[word]}
     return _WORD.sub(lambda word: OPAQUE_SIGN if word[0] in lone else word[0], prose)
-
-
-def _labelled_rows(text: str) -> set[int]:
-    rows = set()
-    row = counted_to = 0
-    for place in label_places(text):
-        row += text.count("\n", counted_to, place)
-        counted_to = place
-        rows.add(row)
-    return rows
 
 
 def _as_paragraph(line: str) -> Paragraph:

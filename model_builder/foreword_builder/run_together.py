@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import count
 
 import numpy as np
 
@@ -41,13 +42,14 @@ def run_together(
 
 def count_pairs(pairs: Sequence[Pair], chunk: Chunk) -> Counter[Pair]:
     tokens = chunk.tokens()
-    places = {token: place for place, token in enumerate(tokens)}
-    wanted = {
-        places[first] * len(tokens) + places[second]: (first, second)
-        for first, second in pairs
-        if first in places and second in places
-    }
+    halves = {half for pair in pairs for half in pair}
+    places = {token: place for place, token in enumerate(tokens) if token in halves}
+    # Each token's number among the halves, from 1, so that a small table counts every pair.
+    ranks = dict(zip(places, count(1)))
+    rank_of = np.zeros(len(tokens), np.intp)
+    rank_of[list(places.values())] = list(ranks.values())
     (numbers,) = load_arrays(chunk.file("numbers"))
-    keys = numbers[:-1].astype(np.int64) * len(tokens) + numbers[1:]
-    found, counts = np.unique(keys[np.isin(keys, list(wanted))], return_counts=True)
-    return Counter(dict(zip(map(wanted.__getitem__, found.tolist()), counts.tolist(), strict=True)))
+    text, size = rank_of.take(numbers), len(ranks) + 1
+    times = np.bincount(text[:-1] * size + text[1:], minlength=size * size).reshape(size, size)
+    seen = (pair for pair in pairs if pair[0] in ranks and pair[1] in ranks)
+    return Counter({pair: int(times[ranks[pair[0]], ranks[pair[1]]]) for pair in seen})

@@ -21,6 +21,7 @@ from foreword_builder.chunks import Chunk
 from foreword_builder.workshop import Workshop, load_arrays, save_arrays
 
 Keys = NDArray[np.int64]
+Spans = NDArray[np.int64]  # where a slice starts and stops in each run
 
 _BYTES_PER_ROW_AND_ORDER = 60
 _LARGEST_SLICE = 1_500_000  # rows; larger ones sort more slowly
@@ -33,7 +34,7 @@ class Shard:
 
     stem: Path
     pivots: range
-    slices: tuple[tuple[int, int], ...]  # ranges of keys
+    slices: tuple[Spans, ...]
 
     def file(self, kind: str) -> Path:
         return self.stem.with_suffix(f".{kind}")
@@ -47,26 +48,38 @@ def sort_chunks(
     samples = list(workshop.run("Sorting", partial(write_run, lexicon_file, order), chunks))
     for chunk in chunks:
         chunk.file("numbers").unlink()
-    sample = np.sort(np.concatenate(samples))
     rows = min(workshop.working_memory // (_BYTES_PER_ROW_AND_ORDER * order), _LARGEST_SLICE)
+    plan = _plan_shards(np.sort(np.concatenate(samples)), rows, len(lexicon.tokens))
+    all_cuts = np.unique(np.concatenate(list(plan.values())))
+    places = np.array(list(workshop.run("Dividing", partial(_places_in_run, all_cuts), chunks)))
+    shards = []
+    for pivots, cuts in plan.items():
+        slices = tuple(places[:, at : at + 2] for at in all_cuts.searchsorted(cuts[:-1]))
+        shards.append(Shard(workshop.scratch / f"shard{pivots.start}", pivots, slices))
+    return shards
+
+
+def _plan_shards(sample: Keys, rows: int, size: int) -> dict[range, list[int]]:
+    """Each shard's pivots, and the keys that bound its slices of about so many rows."""
     step = max(rows // _SAMPLE_STEP, 1)
-    size = len(lexicon.tokens)
     splits = sample[step::step]
     # Cut before each pivot that a split falls in, and also after it if it fills a slice.
     edges = {0, size, *(splits // size).tolist()}
     spans = sample.searchsorted(np.arange(size + 1) * size)
     edges.update((np.flatnonzero(np.diff(spans) > step // 4) + 1).tolist())
-    shards = []
+    plan = {}
     for low, high in pairwise(sorted(edges)):
         inner = sample[spans[low] : spans[high]][step::step] if high - low == 1 else sample[:0]
-        cuts = sorted({low * size, *inner.tolist(), high * size})
-        stem = workshop.scratch / f"shard{low}"
-        shards.append(Shard(stem, range(low, high), tuple(pairwise(cuts))))
-    return shards
+        plan[range(low, high)] = sorted({low * size, *inner.tolist(), high * size})
+    return plan
+
+
+def _places_in_run(cuts: Keys, chunk: Chunk) -> Keys:
+    return np.fromfile(chunk.file("keys"), np.int64).searchsorted(cuts)
 
 
 def write_run(lexicon_file: Path, order: int, chunk: Chunk) -> Keys:
-    """Write a chunk's `keys.npy`, `rows.npy` and token `times`, and return a sample of the keys.
+    """Write a chunk's `keys`, `rows` and token `times`, and return a sample of the keys.
 
     A key holds the pivot and the token before it; a row, the predicted token and any older ones.
     """
@@ -79,29 +92,33 @@ def write_run(lexicon_file: Path, order: int, chunk: Chunk) -> Keys:
     # Nothing precedes a paragraph's start, so the spare place spreads those many rows out.
     second = np.where(history[0] == START_ID, predicted, history[1])
     keys, places = sort_with_places(history[0].astype(np.int64) * len(vocabulary) + second)
-    np.save(chunk.file("keys.npy"), keys)
-    np.save(chunk.file("rows.npy"), np.stack([predicted, *history[2:]], axis=1).take(places, 0))
+    chunk.file("keys").write_bytes(keys.data)
+    rows = np.stack([predicted, *history[2:]], axis=1).take(places, 0)
+    chunk.file("rows").write_bytes(rows.tobytes())
     return keys[_SAMPLE_STEP // 2 :: _SAMPLE_STEP].copy()
 
 
 def read_slice(
-    chunks: Sequence[Chunk], key_range: tuple[int, int]
+    chunks: Sequence[Chunk], spans: Spans, order: int
 ) -> tuple[Keys, Ids, NDArray[np.float64]]:
-    """The keys, rows and weights that all runs hold in a range."""
+    """The keys, rows and weights that all runs hold of a slice."""
+
+    def part(path: Path, row: np.dtype[Any], start: int, stop: int) -> NDArray[Any]:
+        return np.fromfile(path, row, stop - start, offset=start * row.itemsize)
+
+    key, row = np.dtype(np.int64), np.dtype((np.int32, (max(order - 2, 1),)))
     keys, rows = [], []
-    for chunk in chunks:
-        run = np.load(chunk.file("keys.npy"), "r")
-        start, stop = run.searchsorted(key_range)
-        keys.append(np.array(run[start:stop]))
-        rows.append(np.array(np.load(chunk.file("rows.npy"), "r")[start:stop]))
+    for chunk, (start, stop) in zip(chunks, spans.tolist(), strict=True):
+        keys.append(part(chunk.file("keys"), key, start, stop))
+        rows.append(part(chunk.file("rows"), row, start, stop))
     weights = np.repeat([chunk.weight for chunk in chunks], list(map(len, keys)))
     return np.concatenate(keys), np.concatenate(rows), weights
 
 
 def delete_runs(chunks: Sequence[Chunk]) -> None:
     for chunk in chunks:
-        chunk.file("keys.npy").unlink()
-        chunk.file("rows.npy").unlink()
+        chunk.file("keys").unlink()
+        chunk.file("rows").unlink()
 
 
 def sort_with_places(keys: Keys) -> tuple[Keys, Keys]:

@@ -115,6 +115,9 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
 
 @contextmanager
 def _process_pool(jobs: int) -> Iterator[Executor]:
+    # Or glibc gives each large array's memory back, and a worker has to get it afresh.
+    for threshold in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
+        os.environ.setdefault(threshold, str(10**9))
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
     try:

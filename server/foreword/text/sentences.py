@@ -27,16 +27,16 @@ def sentence_follows(roles: NDArray[np.int8]) -> NDArray[np.bool_]:
     """For each token, whether the word after it would open a sentence."""
     ends = roles >= _PERIOD
     ends[1:] &= (roles[1:] != _PERIOD) | (roles[:-1] != _ABBREVIATION)
-    return ends[_latest(roles != _SEE_THROUGH)]
+    return ends.take(_latest(roles != _SEE_THROUGH))
 
 
 def capital_is_forced(roles: NDArray[np.int8]) -> NDArray[np.bool_]:
     """For each token, whether it opens a sentence or stands in a heading."""
-    forced: NDArray[np.bool_] = roles[_latest(roles >= _LINE)] == _HEADING
+    forced: NDArray[np.bool_] = roles.take(_latest(roles >= _LINE)) == _HEADING
     forced[1:] |= sentence_follows(roles)[:-1]
     return forced
 
 
-def _latest(wanted: NDArray[np.bool_]) -> NDArray[np.int64]:
+def _latest(wanted: NDArray[np.bool_]) -> NDArray[np.int32]:
     """For each position, the nearest wanted position at or before it."""
-    return np.maximum.accumulate(np.where(wanted, np.arange(len(wanted)), 0))
+    return np.maximum.accumulate(wanted * np.arange(len(wanted), dtype=np.int32))

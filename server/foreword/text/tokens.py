@@ -7,14 +7,10 @@ on either side of it never look adjacent.
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, count, zip_longest
+from itertools import chain, zip_longest
 
-import numpy as np
 import regex
-from numpy.typing import NDArray
 
 START, UNKNOWN, NUMBER, OPAQUE, HEADING = "<s>", "<unk>", "<num>", "<other>", "<h>"
 CLOSING_MARKS = (".", ",", ";", ":", "!", "?", "…", ")", "”", "%", "-")
@@ -23,7 +19,7 @@ OPENING_MARKS = ("(", "“", "¿", "¡", "$", "—", "&")
 MARKS = (START, *CLOSING_MARKS, *OPENING_MARKS, NUMBER, OPAQUE, UNKNOWN)
 
 # Unicode reserves the first three as noncharacters, for a program's own use.
-_LINE_SIGN, HEADING_SIGN, QUOTED_SIGN, OPAQUE_SIGN = "\ufdd0", "\ufdd1", "\ufdd2", "\ufffc"
+LINE_SIGN, HEADING_SIGN, QUOTED_SIGN, OPAQUE_SIGN = "\ufdd0", "\ufdd1", "\ufdd2", "\ufffc"
 LONGEST_WORD = 40
 _LONGEST_PIECE = 120
 
@@ -38,7 +34,8 @@ _PIECE = regex.compile(
     r"(?P<trail>[\p{P}\p{S}\ufe0f\u200d]*)"
 )
 # Most pieces are this simple, and are spared the full pattern.
-_PLAIN_PIECE = re.compile(r"([A-Za-zÀ-ÖØ-öø-ÿА-я][a-zß-öø-ÿа-я]{0,30})([.,;:!?)])?")
+_PLAIN_WORD = r"([A-Za-zÀ-ÖØ-öø-ÿА-я][a-zß-öø-ÿа-я]{0,30}(?:'s)?)"
+_PLAIN_PIECE = re.compile(rf"(\()?{_PLAIN_WORD}(?:(-){_PLAIN_WORD})?([.,;:!?)])?")
 # French, Italian and Catalan drop a vowel before another.
 _ELIDED = re.compile(r"(?:[cdjlmnst]|[a-z]*qu|(?:d[ae]|su|ne|a)ll|un)'(?=[^\W\d_])", re.IGNORECASE)
 _PATH_SIGNS = frozenset("/\\@=\ufffd")
@@ -50,7 +47,7 @@ _RUNS = regex.compile(r"\.{2,}|--+|.")
 _DECORATION = frozenset("*_~[]\ufe0f\u200d")
 _QUOTES = frozenset("\"'“”‘„«»‹›")
 _SAME_MARK = {"–": "—", "‐": "-", "‑": "-", "।": ".", "؟": "?", "،": ","}
-_SIGNS = {_LINE_SIGN: START, HEADING_SIGN: HEADING, "-": "—"}
+_SIGNS = {LINE_SIGN: START, HEADING_SIGN: HEADING, "-": "—"}
 
 
 def is_word(token: str) -> bool:
@@ -77,30 +74,16 @@ def normalise(word: str) -> str:
 
 def tokenise(prose: str) -> list[str]:
     """The tokens of prose in which a line feed ends the context. The first is START."""
-    return list(chain.from_iterable(map(_tokens_of, _pieces(prose))))
+    pieces = f"\n{prose}".replace("\n", f" {LINE_SIGN} ").split()
+    return list(chain.from_iterable(map(tokens_of, pieces)))
 
 
-def tokenise_to_numbers(prose: str) -> tuple[list[str], NDArray[np.int32]]:
-    """`tokenise` for long text: the distinct tokens, and the text as indexes into them."""
-    piece_numbers: dict[str, int] = defaultdict(count().__next__)
-    pieces = np.fromiter(map(piece_numbers.__getitem__, _pieces(prose)), np.int32)
-    expansions = list(map(_tokens_of, piece_numbers))
-    token_numbers: dict[str, int] = defaultdict(count().__next__)
-    flat = np.fromiter(map(token_numbers.__getitem__, chain.from_iterable(expansions)), np.int32)
-    sizes = np.fromiter(map(len, expansions), np.int32)
-    lengths = sizes[pieces]
-    shifts = np.cumsum(sizes)[pieces] - np.cumsum(lengths)
-    return list(token_numbers), flat[np.repeat(shifts, lengths) + np.arange(lengths.sum())]
-
-
-def _pieces(prose: str) -> Iterator[str]:
-    lines = [f"{_LINE_SIGN} {line}" for line in prose.split("\n")]
-    return chain.from_iterable(map(str.split, lines))
-
-
-def _tokens_of(piece: str) -> tuple[str, ...]:
+def tokens_of(piece: str) -> tuple[str, ...]:
+    """Of a little text with no line feed in it."""
     if plain := _PLAIN_PIECE.fullmatch(piece):
-        return plain.groups() if plain[2] else (piece,)
+        return tuple(filter(None, plain.groups()))
+    if (parts := piece.split()) != [piece]:
+        return tuple(chain.from_iterable(map(tokens_of, parts)))
     return _read_piece(piece) if len(piece) <= _LONGEST_PIECE else (OPAQUE,)
 
 
