@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measure import timed
+from benchmarks.measure import BUILDER, timed
 from foreword.tables.model_file import open_model
 from foreword.tables.ngrams import Tables
 from foreword.text.tokens import tokenise
@@ -23,8 +23,6 @@ from foreword_builder.corpus import files_of
 from foreword_builder.read import prose_of
 from foreword_builder.recipe import source_at
 from foreword_builder.text_files import read_text
-
-BUILDER = (sys.executable, "-c", "from foreword_builder.cli import main; main()")
 
 
 def race(corpus: Path, kenlm: Path, folder: Path) -> None:
@@ -43,9 +41,7 @@ def race(corpus: Path, kenlm: Path, folder: Path) -> None:
         "the same, a tenth", *BUILDER, "build", corpus, "-o", folder / "m", "--sample", 0.1
     )
     timed("foreword-model report", *BUILDER, "report", corpus, "-o", folder / "report.html")
-    print(
-        f"{ours / theirs:.2f}x KenLM's time; ten times the text takes {ours / tenth:.1f}x as long"
-    )
+    print(f"{theirs / ours:.2f}x KenLM's speed; a tenth takes {tenth / ours:.2f} of the time")
 
 
 def compare_perplexity(corpus: Path, kenlm: Path, folder: Path) -> None:

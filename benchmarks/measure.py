@@ -19,6 +19,7 @@ from foreword_builder.text_files import read_text
 from tests.client import Client
 
 SERVER = [sys.executable, "-m", "foreword", "serve"]
+BUILDER = [sys.executable, "-c", "from foreword_builder.cli import main; main()"]
 IDLE_SERVER = [sys.executable, "-m", "benchmarks.idle_server"]
 
 

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import json
 import lzma
+import re
 import signal
 import subprocess
 
@@ -11,7 +12,8 @@ import psutil
 import pytest
 
 from foreword.errors import ForewordError
-from foreword_builder.recipe import read_recipe
+from foreword_builder.read import read_source
+from foreword_builder.recipe import Recipe, read_recipe, source_at
 from tests.building import FIXTURES, Model, babble, build_from, run, the_message
 from tests.writing import SEED_PHRASE, eventually, posix_only, write
 
@@ -41,6 +43,34 @@ def test_jobs_do_not_change_the_file(tmp_path):
     build(corpus, "-o", tmp_path / "reseeded", "--sample", 0.5, "--seed", 1)
     one, three, reseeded = ((tmp_path / n).read_bytes() for n in ("one", "three", "reseeded"))
     assert one == three != reseeded
+
+
+def sample_of(path, share):
+    recipe = Recipe((source_at(path),), sample=share)
+    parts = read_source(recipe.sources[0], [path], recipe, frozenset(), bool, pytest.fail)
+    return "".join(training for training, _ in parts)
+
+
+def test_a_sample_is_spread_over_a_large_file_however_it_is_saved(tmp_path):
+    text = "".join(f"This is the line with the number {n}\n" for n in range(200_000))
+    sample = sample_of(write(tmp_path / "utf-8/a.txt", text), 0.1)
+    numbers = [int(number) for number in re.findall(r"\d+", sample)]
+    for quarter in range(4):
+        assert sum(n // 50_000 == quarter for n in numbers) == pytest.approx(5000, rel=0.3)
+    assert len(numbers) == pytest.approx(20_000, rel=0.07)
+    assert sample_of(write(tmp_path / "utf-16/a.txt", text, "utf-16"), 0.1) == sample
+
+
+@pytest.mark.parametrize(
+    ("label", "secret"),
+    [("# Passwords", "It is the word oxtrimble."), ("Passwords:", "- oxtrimble")],
+)
+def test_a_label_holds_though_the_sample_leaves_it_out(tmp_path, label, secret):
+    prose = 25_000 * "We went for a walk by the river.\n"
+    path = write(tmp_path / "a.txt", f"{prose}{label}\n" + 50_000 * f"{secret}\n")
+    sample = sample_of(path, 0.1)
+    assert "river" in sample
+    assert "oxtrimble" not in sample
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,20 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from foreword_builder.corpus import Warn, text_bytes
 from foreword_builder.recipe import Recipe
 
 _BLANK_LINE = re.compile(r"\S[^\S\n]*\n[^\S\n]*\n\s*\S")
+_OPENING, _PASSAGE = 500_000, 50_000  # characters
+
+
+class Passage(NamedTuple):
+    text: str  # whole lines
+    is_drawn: bool = True
 
 
 def files_to_hold_out(
@@ -40,14 +47,42 @@ def files_to_hold_out(
     return frozenset()
 
 
+def drawn_passages(
+    stretches: Iterable[str], share: float, dice: random.Random
+) -> Iterator[Passage]:
+    """The opening, and of the rest a share, drawn at even steps from a random start.
+
+    That spares reading most lines of a large file. A small one is all opening.
+    """
+    passages = _passages(stretches)
+    yield Passage(next(passages))
+    owed = _PASSAGE * dice.random()  # characters
+    for text in passages:
+        owed += share * len(text)
+        is_drawn = owed >= _PASSAGE
+        if is_drawn:
+            owed -= len(text)
+        yield Passage(text, is_drawn)
+
+
+def _passages(stretches: Iterable[str]) -> Iterator[str]:
+    size, rest = _OPENING, ""
+    for stretch in stretches:
+        text, start = rest + stretch, 0
+        while end := text.find("\n", start + size) + 1:
+            yield text[start:end]
+            start, size = end, _PASSAGE
+        rest = text[start:]
+    yield rest
+
+
 def divide(
-    stretches: Iterator[str], recipe: Recipe, name: str, held_share: float
+    stretches: Iterator[str], share: float, held_share: float, dice: random.Random
 ) -> Iterator[tuple[str, str]]:
     """Sample lines, and hold out documents: runs of lines between blank ones, or else lines."""
-    if recipe.sample == 1 and not held_share:
+    if share == 1 and not held_share:
         yield from ((stretch, "") for stretch in stretches)
         return
-    dice = random.Random(f"{recipe.seed} {name}")
     has_documents = held = None
     for stretch in stretches:
         if has_documents is None:
@@ -62,6 +97,6 @@ def divide(
                 continue
             if held is None or not has_documents:
                 held = dice.random() < held_share
-            if dice.random() < recipe.sample:
+            if dice.random() < share:
                 (held_out if held else training).append(line + "\n")
         yield "".join(training), "".join(held_out)

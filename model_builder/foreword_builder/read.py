@@ -1,31 +1,30 @@
 """Stage 1: files and folders in, a stream of prose out. A line of prose is a paragraph."""
 
+import random
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from foreword.files.kinds import OPENING, objection_to_text
 from foreword.files.mail import is_mail, messages_in, unquoted_prose
 from foreword.text.document import split_lines
-from foreword.text.labels import label_places
 from foreword.text.running import fragments_of
-from foreword.text.secrets import UNTAINTED, Taint, redact
+from foreword.text.secrets import UNTAINTED, redact
 from foreword.text.strangers import IsKnown, blanked, near_labels
-from foreword.text.syntax import TOP, Kind, Paragraph, Syntax
+from foreword.text.syntax import TOP, Syntax
 from foreword.text.syntaxes import PLAIN
 from foreword.text.tokens import OPAQUE_SIGN, is_word, tokenise
 from foreword_builder.corpus import Warn, syntax_of
-from foreword_builder.holdout import divide
+from foreword_builder.holdout import Passage, divide, drawn_passages
+from foreword_builder.plain_secrets import without_secrets
 from foreword_builder.recipe import Recipe, Source
 from foreword_builder.text_files import UnusableFileError, read_text
 
 _WRAP = re.compile(r"(?<=\S)[^\S\n]*\n(?=[^\S\n]*\S)")
 _WORD = re.compile(r"[\w']+")
 _LONGEST_NOTE = 100_000  # bytes
-_HEADING = re.compile(r"(#{1,6}) ")
-_LIST_ITEM = re.compile(r"\s*(?:[-+*]|\d+[.)]) ")
 
 
 def read_source(
@@ -39,11 +38,21 @@ def read_source(
     """Stretches of whole lines: those to train on, and those held out."""
     for path, text in usable_texts(source, files, warn):
         name = "/".join(path.relative_to(source.path).parts) or path.name
-        prose = prose_of(path, text, recipe.wrapped, is_known)
+        dice = random.Random(f"{recipe.seed} {name}")
+        by_passage = recipe.sample < 1 and syntax_of(path) is PLAIN and not is_mail(str(path))
+        if by_passage:
+            passages = drawn_passages(
+                _unwrap(text) if recipe.wrapped else text, recipe.sample, dice
+            )
+            prose = without_secrets(passages, is_known)
+        else:
+            prose = prose_of(path, text, recipe.wrapped, is_known)
         if (path != source.path or source.files) and path.stat().st_size <= _LONGEST_NOTE:
             prose = (_without_lone_words(stretch, is_known) for stretch in prose)
         held_share = float(path in held_files) if held_files else recipe.holdout
-        yield from divide(prose, recipe, name, held_share)
+        # What has not been sampled by passages is sampled by lines.
+        yield from divide(islice(prose, 1 if by_passage else None), recipe.sample, held_share, dice)
+        yield from divide(prose, 1, held_share, dice)
 
 
 def usable_texts(
@@ -82,7 +91,7 @@ def prose_of(
     if is_mail(str(path)):
         return (blanked(part, near_labels(part, is_known)) for part in text)
     if (syntax := syntax_of(path)) is PLAIN:  # in a corpus, each of its lines is a paragraph
-        return _without_secrets(_unwrap(text) if wrapped else text, is_known)
+        return without_secrets(map(Passage, _unwrap(text) if wrapped else text), is_known)
     return (blanked(part, near_labels(part, is_known)) for part in _marked_up_prose(text, syntax))
 
 
@@ -100,30 +109,6 @@ def _marked_up_prose(stretches: Iterator[str], syntax: Syntax) -> Iterator[str]:
     yield redact(syntax.paragraphs(lines, state), taint)[0] + "\n"
 
 
-def _without_secrets(stretches: Iterator[str], is_known: IsKnown) -> Iterator[str]:
-    """Only the lines at and after a label are looked at, which keeps a large corpus quick."""
-    taint = UNTAINTED
-    for stretch in stretches:
-        parts = []
-        end = 0  # of what has been dealt with
-        for place in [*label_places(stretch), len(stretch)]:
-            while end <= place and end < len(stretch):
-                start = end if taint != UNTAINTED else stretch.rfind("\n", 0, place) + 1
-                parts.append(stretch[end:start])
-                end = stretch.find("\n", start) + 1 or len(stretch)
-                line, taint = _line_without_secrets(stretch[start:end], taint, is_known)
-                parts.append(line)
-        yield "".join(parts)
-
-
-def _line_without_secrets(line: str, taint: Taint, is_known: IsKnown) -> tuple[str, Taint]:
-    if not line.strip():
-        return line, taint
-    prose, taint = redact([_as_paragraph(line.removesuffix("\n"))], taint)
-    prose = blanked(prose, near_labels(prose, is_known))
-    return f"{prose}\n" if OPAQUE_SIGN in prose else line, taint
-
-
 def _without_lone_words(prose: str, is_known: IsKnown) -> str:
     """In a note, an unknown word that stands in no sentence may be a password."""
     loose = Counter(filter(is_word, tokenise(" ".join(fragments_of(prose)))))
@@ -132,17 +117,6 @@ def _without_lone_words(prose: str, is_known: IsKnown) -> str:
     uses = Counter(tokenise(prose))
     lone = {word for word in suspects if uses[word] <= loose[word]}
     return _WORD.sub(lambda word: OPAQUE_SIGN if word[0] in lone else word[0], prose)
-
-
-def _as_paragraph(line: str) -> Paragraph:
-    """Text files borrow Markdown's headings, lists and tables, and a label governs those."""
-    if heading := _HEADING.match(line):
-        return Paragraph(line[heading.end() :], Kind.HEADING, len(heading[1]))
-    if item := _LIST_ITEM.match(line):
-        return Paragraph(line[item.end() :], level=1)
-    if line.startswith("|"):
-        return Paragraph("\n".join(map(str.strip, line.strip("| ").split("|"))), Kind.ROW)
-    return Paragraph(line.strip())
 
 
 def _unwrap(stretches: Iterator[str]) -> Iterator[str]:
