@@ -105,6 +105,20 @@ class TestWithAFakeNetwork:
             writer.engine.host.attend()
             assert writer.engine.complete(document, at).suggestions[0].text == "zebra"
 
+    def test_it_reads_again_after_a_jump_back(self, writer_with, tmp_path, monkeypatch):
+        monkeypatch.setenv("FAKE_NETWORK_LOG", str(log := tmp_path / "steps"))
+        writer = writer_with(neural=True, learn=False)
+        engine = writer.engine
+        engine.host.settle()
+        for word in ("crossing", "zebra", "crossing"):
+            log.write_text("")
+            with writer.at(f"We saw a {word}. " * 50 + "We saw a ") as place:
+                engine.warm_up(*place)
+                eventually(log.read_text, seconds=5)
+                for _ in range(10):  # until it has read all that it wants to
+                    time.sleep(0.05)
+                    engine.host.settle()
+
     def test_a_worker_that_dies_leaves_the_tables(self, writer_with):
         writer = writer_with(neural=True)
         assert writer.words(f"{FATAL}. Thank ")[0] == "you"

@@ -56,6 +56,15 @@ def test_secrets_and_deleted_text_reach_neither_cache_nor_log(tmp_path):
         assert "Blintworth" in decoded_words()
         assert client.log
         assert not any(word in client.log for word in (*SECRETS, "Zorblax", "Quuxley"))
+
+
+def test_no_connection_is_opened(tmp_path):
+    write(tmp_path / "a.md")
+    with Client() as client:
+        client.start(folders=[tmp_path])
+        client.open("Ask Zorb")
+        client.settle()
+        assert client.labels(0, 8)[0] == "Zorblax"
         server = psutil.Process(client.process.pid)
         assert not any(
             p.net_connections("inet") for p in (server, *server.children(recursive=True))
@@ -198,11 +207,15 @@ def test_a_newly_excluded_file_leaves_the_cache_of_a_home_folder(
 
 def test_the_cache_command(writer_with, tmp_path):
     path = write(tmp_path / "a.md")
-    writer_with(tmp_path)
+    writer_with(tmp_path).engine.stop()
     shown = run("foreword", "cache", "--files").stdout
     assert str(cache_folder()) in shown
     assert str(path) in shown
     with (cache_folder() / "cache.db").open("rb") as still_open:
-        assert run("foreword", "cache", "clear").returncode == 0
+        result = run("foreword", "cache", "clear")
         assert b"Zorblax" not in still_open.read()
+    if os.name == "nt":  # which deletes no open file
+        assert "Close your editors" in result.stderr
+        result = run("foreword", "cache", "clear")
+    assert result.returncode == 0
     assert not cache_folder().exists()

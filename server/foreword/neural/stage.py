@@ -31,6 +31,7 @@ _STOPPED = "The neural model stopped. Restart Foreword to resume it."
 _FIRST_SHARE, _LEAST_SHARE, _MOST_SHARE = 0.8, 0.2, 0.95
 _NEEDED_A_STEP, _LIKELY_A_STEP = 4, 8  # texts
 _GUESSES_KEPT = 64
+_NEAR = 200  # characters
 _LEARNING_RATE = 0.005
 OVERCONFIDENCE = 0.78  # derived by benchmarks/fit_ghost.py, with the medium network
 
@@ -70,6 +71,7 @@ class NeuralStage(Stage):
         self._needed: list[str] = []
         self._likely: list[str] = []
         self._asked = Question(0, [], is_needed=False)  # it has texts while the worker is busy
+        self._last_read = ""
         self._words_sent = FIRST_WORD
         self._spellings = Spellings([])
         host.progress(_LOADING, 0)
@@ -113,6 +115,8 @@ class NeuralStage(Stage):
         """Nothing waits for the network to load."""
         self._needed = [self._text(place, prose) for prose in needed]
         self._likely = [self._text(place, prose) for prose in likely]
+        if (texts := self._needed + self._likely) and self._is_a_jump_to(texts[0]):
+            self._guesses.clear()  # or, back at an old place, it would see no need to read
         self._ask()
         return self._is_ready
 
@@ -133,6 +137,9 @@ class NeuralStage(Stage):
         above = place.keep(self, lambda: as_written(place.prose_above))
         return (above + as_written(prose)).rstrip(" ")
 
+    def _is_a_jump_to(self, text: str) -> bool:
+        return self._last_read[-2 * _NEAR : -_NEAR] not in text[-4 * _NEAR :]
+
     def _ask(self) -> None:
         """Send the worker its next step, unless the one that it has is as good."""
         needed = [text for text in dict.fromkeys(self._needed) if key_of(text) not in self._guesses]
@@ -147,6 +154,7 @@ class NeuralStage(Stage):
             self._send_new_words()
             self._asked = Question(self._asked.serial + 1, texts, bool(needed))
             self._worker.send(self._asked)
+            self._last_read = texts[0]
 
     def _send_new_words(self) -> None:
         if words := self._vocabulary.tokens[self._words_sent :]:

@@ -158,6 +158,8 @@ class Cache:
         except (sqlite3.Error, ValueError, TypeError):
             was_open = self._store is not None
             self._discard()
+            with suppress(OSError):  # Windows deletes no open file, and an empty one is as good
+                os.truncate(cache_folder() / "cache.db", 0)
             if was_open:
                 self._open()
 
