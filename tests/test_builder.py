@@ -226,7 +226,9 @@ def test_the_output_may_not_be_an_input(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "command", [("build", GARDEN), ("report", GARDEN), ("export", FIXTURES / "format-1.fwm")]
+    "command",
+    [("build", GARDEN), ("report", GARDEN), ("export", FIXTURES / "format-1.fwm")],
+    ids=["model", "report_page", "arpa"],
 )
 def test_only_a_file_of_the_same_kind_is_replaced(tmp_path, command):
     for text in ("FOREWORD\n\nMy only copy.", "<!doctype html><title>Mine</title>"):

@@ -66,6 +66,17 @@ class _NoPickleDisk(diskcache.Disk):  # type: ignore[misc]
         """Values never lie in files of their own, so a row that names one is not to be obeyed."""
 
 
+class _Store(diskcache.Cache):  # type: ignore[misc]
+    """It closes a database that it finds corrupt, since Windows deletes no open file."""
+
+    def __init__(self, folder: str, **options: Any) -> None:
+        try:
+            super().__init__(folder, **options)
+        except sqlite3.Error:
+            self.close()
+            raise
+
+
 class Cache:
     def __init__(self, vocabulary_checksum: int = 0) -> None:
         """Entries made with another vocabulary are not found, but can be purged."""
@@ -131,7 +142,7 @@ class Cache:
             # SQLite gives its other files the mode of this one.
             if not (database := folder / "cache.db").exists():
                 database.touch(0o600)
-            self._store = diskcache.Cache(
+            self._store = _Store(
                 str(folder),
                 timeout=2,
                 disk=_NoPickleDisk,
@@ -158,8 +169,6 @@ class Cache:
         except (sqlite3.Error, ValueError, TypeError):
             was_open = self._store is not None
             self._discard()
-            with suppress(OSError):  # Windows deletes no open file, and an empty one is as good
-                os.truncate(cache_folder() / "cache.db", 0)
             if was_open:
                 self._open()
 
