@@ -100,12 +100,11 @@ def calibrating_factor(recordings: list[Recording]) -> float:
     return min(FACTORS, key=error)
 
 
-def print_best_thresholds(
-    recordings: list[Recording], factor: float, most_glances: int, least_taken: int
-) -> None:
-    """Those that save the most keys within the limits."""
+def print_best_thresholds(recordings: list[Recording], factor: float, is_neural: bool) -> None:
+    """Those that save the most keys within the limits. A network has no gain of its own."""
+    most_glances, least_taken = NEURAL_LIMITS if is_neural else LIMITS
     results = []
-    for confidence, gain in product(CONFIDENCES, GAINS):
+    for confidence, gain in product(CONFIDENCES, [FLUENT.least_gain] if is_neural else GAINS):
         figures, _ = simulate(recordings, factor, confidence, FLUENT._replace(least_gain=gain))
         if figures["glances"] <= most_glances and figures["taken"] >= least_taken:
             results.append((figures["saved"], confidence, gain, figures))
@@ -129,7 +128,7 @@ def main(arguments: list[str]) -> None:
         factor = calibrating_factor(recordings)
         print(f"{stage.__name__}: {name} = {getattr(stage, name) * factor:.2f}")
         if stage is not tables and "--foreign" not in arguments:
-            print_best_thresholds(recordings, factor, *NEURAL_LIMITS if settings.neural else LIMITS)
+            print_best_thresholds(recordings, factor, settings.neural)
 
 
 if __name__ == "__main__":
