@@ -4,6 +4,7 @@ import bz2
 import gzip
 import json
 import lzma
+import random
 import re
 import signal
 import subprocess
@@ -12,6 +13,8 @@ import psutil
 import pytest
 
 from foreword.errors import ForewordError
+from foreword_builder.holdout import divide
+from foreword_builder.passages import passages_of
 from foreword_builder.read import read_source
 from foreword_builder.recipe import Recipe, read_recipe, source_at
 from tests.building import FIXTURES, Model, babble, build_from, run, the_message
@@ -71,6 +74,36 @@ def test_a_label_holds_though_the_sample_leaves_it_out(tmp_path, label, secret):
     sample = sample_of(path, 0.1)
     assert "river" in sample
     assert "oxtrimble" not in sample
+
+
+@pytest.mark.parametrize("line", ["- We went to the river.\n", "Rain Stops Play Again\n"])
+def test_a_sample_of_lists_or_headlines_has_its_share(tmp_path, line):
+    sample = sample_of(write(tmp_path / "a.txt", 200_000 * line), 0.1)
+    assert sample.count(line) == pytest.approx(20_000, rel=0.15)
+
+
+WRAPPED_PHRASE = SEED_PHRASE.replace(" oyster", "\noyster") + "\nThat is all of it.\n"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_sample_or_a_holdout_parts_no_seed_phrase(seed):
+    text = "We went for a walk.\n" + WRAPPED_PHRASE
+    for training, _ in divide(iter([20 * text]), 0.7, 0.3, random.Random(seed)):
+        assert training.count("walnut") == training.count("hammer\noyster") > 0
+        assert training.count("walnut") == training.count("gravity")
+
+
+def test_no_passage_ends_inside_a_seed_phrase():
+    passages = list(passages_of([20_000 * WRAPPED_PHRASE]))
+    assert len(passages) > 10
+    assert all(passage.endswith("all of it.\n") for passage in passages[:-1])
+
+
+def test_code_is_left_out_of_a_text_file(tmp_path):
+    text = "It is `correct horse` now.\n```\nthe wifi is staple\n```\nA stray ``` and a ` tick.\n"
+    tokens = set(Model(build_from(tmp_path, text)).tokens)
+    assert {"now", "stray", "tick"} <= tokens
+    assert not {"correct", "horse", "staple"} & tokens
 
 
 @pytest.mark.parametrize(

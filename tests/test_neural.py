@@ -110,9 +110,15 @@ class TestWithAFakeNetwork:
         writer = writer_with(neural=True, learn=False)
         engine = writer.engine
         engine.host.settle()
-        for word in ("crossing", "zebra", "crossing"):
+        for word, times in (
+            ("crossing", 50),
+            ("zebra", 50),
+            ("crossing", 50),
+            ("the", 1),
+            ("crossing", 50),
+        ):
             log.write_text("")
-            with writer.at(f"We saw a {word}. " * 50 + "We saw a ") as place:
+            with writer.at(f"We saw a {word}. " * times + "We saw a ") as place:
                 engine.warm_up(*place)
                 eventually(log.read_text, seconds=5)
                 for _ in range(10):  # until it has read all that it wants to

@@ -40,8 +40,8 @@ function M.borrow_keys()
   if item_of(vim.fn.complete_info({ 'items' }).items[1]) then
     typing.borrow(M, '<Tab>', '<C-n>')
     if automatic[api.nvim_get_current_buf()] then
-      typing.borrow(M, '<Up>', '<C-e><Up>')
-      typing.borrow(M, '<Down>', '<C-e><Down>')
+      typing.borrow(M, '<Up>', '<C-y><Up>')
+      typing.borrow(M, '<Down>', '<C-y><Down>')
     end
   end
 end

@@ -2,20 +2,15 @@
 
 import random
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
+from foreword.text.seed_phrases import may_go_on_after
 from foreword_builder.corpus import Warn, text_bytes
 from foreword_builder.recipe import Recipe
 
 _BLANK_LINE = re.compile(r"\S[^\S\n]*\n[^\S\n]*\n\s*\S")
-_OPENING, _PASSAGE = 500_000, 50_000  # characters
-
-
-class Passage(NamedTuple):
-    text: str  # whole lines
-    is_drawn: bool = True
+_MOST_TIED = 100  # lines, or a list of common words would be drawn whole
 
 
 def files_to_hold_out(
@@ -47,35 +42,6 @@ def files_to_hold_out(
     return frozenset()
 
 
-def drawn_passages(
-    stretches: Iterable[str], share: float, dice: random.Random
-) -> Iterator[Passage]:
-    """The opening, and of the rest a share, drawn at even steps from a random start.
-
-    That spares reading most lines of a large file. A small one is all opening.
-    """
-    passages = _passages(stretches)
-    yield Passage(next(passages))
-    owed = _PASSAGE * dice.random()  # characters
-    for text in passages:
-        owed += share * len(text)
-        is_drawn = owed >= _PASSAGE
-        if is_drawn:
-            owed -= len(text)
-        yield Passage(text, is_drawn)
-
-
-def _passages(stretches: Iterable[str]) -> Iterator[str]:
-    size, rest = _OPENING, ""
-    for stretch in stretches:
-        text, start = rest + stretch, 0
-        while end := text.find("\n", start + size) + 1:
-            yield text[start:end]
-            start, size = end, _PASSAGE
-        rest = text[start:]
-    yield rest
-
-
 def divide(
     stretches: Iterator[str], share: float, held_share: float, dice: random.Random
 ) -> Iterator[tuple[str, str]]:
@@ -83,7 +49,9 @@ def divide(
     if share == 1 and not held_share:
         yield from ((stretch, "") for stretch in stretches)
         return
-    has_documents = held = None
+    has_documents = None
+    is_held = is_drawn = is_in_document = is_tied = False
+    tied_lines = 0
     for stretch in stretches:
         if has_documents is None:
             has_documents = bool(_BLANK_LINE.search(stretch))
@@ -91,12 +59,18 @@ def divide(
         held_out: list[str] = []
         for line in stretch.split("\n")[:-1]:
             if not line.strip():
-                if held:
+                if is_held and is_in_document:
                     held_out.append("\n")
-                held = None
+                is_in_document = False
                 continue
-            if held is None or not has_documents:
-                held = dice.random() < held_share
-            if dice.random() < share:
-                (held_out if held else training).append(line + "\n")
+            if not is_tied:
+                if not (is_in_document and has_documents):
+                    is_held = dice.random() < held_share
+                is_drawn = dice.random() < share
+            if is_drawn:
+                (held_out if is_held else training).append(line + "\n")
+            is_in_document = True
+            # Half of a seed phrase would pass for prose, so its lines share one fate.
+            tied_lines = tied_lines + 1 if may_go_on_after(line) else 0
+            is_tied = tied_lines % _MOST_TIED > 0
         yield "".join(training), "".join(held_out)

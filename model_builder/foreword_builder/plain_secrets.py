@@ -1,4 +1,4 @@
-"""Blanking out secrets in a text file. Only the lines at and after a label are looked at."""
+"""Blanking out secrets in a text file. Only code, and lines from a label on, are looked at."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,10 +7,14 @@ from foreword.text.labels import label_places
 from foreword.text.secrets import UNTAINTED, Reach, Taint, redact
 from foreword.text.strangers import IsKnown, blanked, near_labels
 from foreword.text.syntax import Kind, Paragraph
+from foreword.text.syntaxes.plain import CODE_SPAN
 from foreword.text.tokens import OPAQUE_SIGN
-from foreword_builder.holdout import Passage
+from foreword_builder.passages import Passage
 
-_HEADING = re.compile(r"(#{1,6}) ")
+# A fence that is not soon closed is taken for a stray, or it would hide the rest of a corpus.
+_CODE = re.compile(rf"```(?s:.{{0,10000}}?)```|{CODE_SPAN}")
+_LAST_LINES = 8
+_HEADING = re.compile(r"^(#{1,6}) ", re.MULTILINE)
 _LIST_ITEM = re.compile(r"\s*(?:[-+*]|\d+[.)]) ")
 
 
@@ -18,15 +22,23 @@ def without_secrets(passages: Iterable[Passage], is_known: IsKnown) -> Iterator[
     """The text of those that are drawn."""
     taint = UNTAINTED
     for text, is_drawn in passages:
-        if is_drawn:
-            text, taint = _redacted(text, taint, is_known)
-            yield text
+        if "`" in text:
+            text = _CODE.sub(OPAQUE_SIGN, text)
+        if not is_drawn and not taint.section and _ends_any_taint(text):
+            taint = UNTAINTED
             continue
-        # Of the others, only headings are read. Each is taken to end in a label.
-        if "#" in text:
-            headings = [line for line in text.split("\n") if _HEADING.match(line)]
-            _, taint = redact(map(_as_paragraph, headings), taint)
-        taint = Taint(taint.section, Reach.NEXT)
+        prose, taint = _redacted(text, taint, is_known)
+        if is_drawn:
+            yield prose
+
+
+def _ends_any_taint(text: str) -> bool:
+    """Whatever labels stand before its last lines. It spares reading what is not drawn."""
+    if "#" in text and _HEADING.search(text):
+        return False
+    last_lines = "\n".join(text.rsplit("\n", _LAST_LINES)[1:])
+    _, taint = _redacted(last_lines, Taint(reach=Reach.NEXT), is_known=bool)
+    return taint == UNTAINTED
 
 
 def _redacted(text: str, taint: Taint, is_known: IsKnown) -> tuple[str, Taint]:

@@ -17,7 +17,8 @@ from foreword.text.syntax import TOP, Syntax
 from foreword.text.syntaxes import PLAIN
 from foreword.text.tokens import OPAQUE_SIGN, is_word, tokenise
 from foreword_builder.corpus import Warn, syntax_of
-from foreword_builder.holdout import Passage, divide, drawn_passages
+from foreword_builder.holdout import divide
+from foreword_builder.passages import Passage, draw, passages_of
 from foreword_builder.plain_secrets import without_secrets
 from foreword_builder.recipe import Recipe, Source
 from foreword_builder.text_files import UnusableFileError, read_text
@@ -41,10 +42,8 @@ def read_source(
         dice = random.Random(f"{recipe.seed} {name}")
         by_passage = recipe.sample < 1 and syntax_of(path) is PLAIN and not is_mail(str(path))
         if by_passage:
-            passages = drawn_passages(
-                _unwrap(text) if recipe.wrapped else text, recipe.sample, dice
-            )
-            prose = without_secrets(passages, is_known)
+            passages = passages_of(_unwrap(text) if recipe.wrapped else text)
+            prose = without_secrets(draw(passages, recipe.sample, dice), is_known)
         else:
             prose = prose_of(path, text, recipe.wrapped, is_known)
         if (path != source.path or source.files) and path.stat().st_size <= _LONGEST_NOTE:
@@ -91,7 +90,8 @@ def prose_of(
     if is_mail(str(path)):
         return (blanked(part, near_labels(part, is_known)) for part in text)
     if (syntax := syntax_of(path)) is PLAIN:  # in a corpus, each of its lines is a paragraph
-        return without_secrets(map(Passage, _unwrap(text) if wrapped else text), is_known)
+        passages = passages_of(_unwrap(text) if wrapped else text)
+        return without_secrets(map(Passage, passages), is_known)
     return (blanked(part, near_labels(part, is_known)) for part in _marked_up_prose(text, syntax))
 
 

@@ -47,8 +47,7 @@ def _blocks(path: Path) -> Iterator[bytes]:
     if not path.is_file():
         raise UnreadableError("is not a regular file. Save the text to a file first.")
     try:
-        # A large file is decompressed on another core, where there is a program for that.
-        with xopen(path, "rb", threads=int(path.stat().st_size > _STEP // 4)) as file:
+        with xopen(path, "rb", threads=0) as file:
             while block := file.read(_STEP) + file.readline(_STEP):
                 yield block
     except Exception as error:  # each of xopen's decompressors has errors of its own

@@ -79,6 +79,16 @@ def test_typing_without_accepting_leaves_what_was_typed(start_neovim, terminal, 
     )
 
 
+def test_an_arrow_keeps_the_word_that_tab_took_from_the_list(start_neovim, terminal):
+    neovim = start_neovim(config="vim.g.foreword_display = 'list'")
+    terminal.type("Los ")
+    eventually(neovim.listed, lambda words: words[:1] == ["Angeles"])
+    terminal.press("Tab")
+    terminal.press("Down")
+    terminal.type(".")
+    assert neovim.text() == "Los Angeles."
+
+
 @pytest.mark.parametrize("scope", ["", "<buffer>"])
 def test_tab_keeps_the_users_own_mapping(start_neovim, terminal, scope):
     mapping = f"inoremap {scope} <expr> <Tab> '[tab]'"

@@ -107,7 +107,7 @@ export class NeuralModels {
         await this.use(size);
       }
     } catch (error) {
-      void this.explain(size, error as Error);
+      void this.explain(error as Error, size, folder);
     } finally {
       this.isInstalling = false;
       if (size.installed && !this.server.isRunning) {
@@ -123,11 +123,11 @@ export class NeuralModels {
     void window.showInformationMessage(`The ${size.name} neural model is installed${state}.`);
   }
 
-  private async explain(size: Size, { message }: Error): Promise<void> {
+  private async explain({ message }: Error, size: Size, triedFolder?: string): Promise<void> {
     const remedies = ["Try Again", "Install from a Folder", "Show Log"];
     const remedy = await window.showErrorMessage(withoutLinks(message), ...remedies);
     if (remedy === "Try Again") {
-      await this.install(size);
+      await this.install(size, triedFolder);
     } else if (remedy === "Show Log") {
       this.log.show(true);
     } else if (remedy) {

@@ -138,7 +138,9 @@ class NeuralStage(Stage):
         return (above + as_written(prose)).rstrip(" ")
 
     def _is_a_jump_to(self, text: str) -> bool:
-        return self._last_read[-2 * _NEAR : -_NEAR] not in text[-4 * _NEAR :]
+        if not (landmark := self._last_read[-2 * _NEAR : -_NEAR]):
+            return len(text) > 4 * _NEAR
+        return landmark not in text[-4 * _NEAR :]
 
     def _ask(self) -> None:
         """Send the worker its next step, unless the one that it has is as good."""

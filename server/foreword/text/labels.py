@@ -39,6 +39,7 @@ _STEMS = (
     *(b"pass", b"kennw", b"contrase", b"senha", b"wachtw", b"key", b"token", b"secret", b"seed"),
     *(b"recovery", b"backup", b"mnemonic", b"pw", b"psk", b"cred", b"login", b"pin", b"authoriz"),
 )
+_BULK = 10_000  # characters
 _STEP = 60_000  # characters, whose arrays fit in the processor's cache
 _CYRILLIC_STEM = re.compile("[пП](?:арол|АРОЛ)")
 _LABEL = regex.compile(LABEL)
@@ -63,7 +64,7 @@ _EVERYDAY_LEAD = re.compile(
 def label_places(text: str) -> list[int]:
     """Where the labels in a text begin, weak ones too, in order."""
     lowered = text.encode("ascii", "replace").lower()  # a byte for each character
-    places = list(_stems_in_bulk(lowered) if len(lowered) > _STEP else _stems_in(lowered))
+    places = list(_stems_in_bulk(lowered) if len(lowered) > _BULK else _stems_in(lowered))
     if "л" in text or "Л" in text:
         places += [found.start() for found in _CYRILLIC_STEM.finditer(text)]
     return [place for place in sorted(places) if _LABEL.match(text, place)]

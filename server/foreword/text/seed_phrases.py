@@ -46,6 +46,13 @@ def seed_phrases(ids: NDArray[np.int32], roles: SeedRoles) -> Iterator[NDArray[n
             yield places
 
 
+def may_go_on_after(line: str) -> bool:
+    """Whether a seed phrase could be wrapped at this line's end, even if a word is miscopied."""
+    if line.rstrip().endswith((".", "!", "?")):
+        return False
+    return any(word.strip(",;").lower() in _listed_words() for word in line.rsplit(None, 2)[-2:])
+
+
 @cache
 def _listed_words() -> frozenset[str]:
     words = (word for language in _LANGUAGES for word in Mnemonic(language).wordlist)

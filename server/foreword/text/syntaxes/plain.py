@@ -10,7 +10,8 @@ from foreword.text.tokens import OPAQUE_SIGN
 _LIST_ITEM = re.compile(r"(?:[-+*]|\d+[.)]) ")
 _LETTERED_ITEM = re.compile(r"^(?:\(?(?:[a-z]|[ivx]{2,4})\)|[a-z]\.) +")
 # A pair of backticks is code to everyone. One alone, or two together, opens a quotation.
-_SIGNS = re.compile(r"(?<!`)`[^`\s](?:[^`]*[^`\s])?`(?![`\w])|``?|[$<]")
+CODE_SPAN = r"`(?<!``)[^`\s](?:[^`\n]*[^`\s])?`(?![`\w])"
+_SIGNS = re.compile(rf"{CODE_SPAN}|``?|[$<]")
 _AS_TEXT = {"`": "‘", "``": "“", "$": "&#36;", "<": "&lt;"}
 
 
