@@ -66,6 +66,8 @@ def main(corpus: Path, folder: Path) -> None:
     build = (*BUILDER, "build", "-o", folder / "model.fwm")
     with watching_disk(folder):
         single = timed("one copy", *build, copies[0])
+    tenth = timed("a tenth of it", *build, copies[0], "--sample", 0.1)
+    print(f"a tenth of plain text takes {tenth / single:.2f} of the time", flush=True)
     with watching_disk(folder):
         whole = timed("all the copies", *build, *copies)
     print(f"{COPIES} times the text takes {whole / single:.1f} times as long")

@@ -34,6 +34,7 @@ FREE, FORCED, BEFORE_PERIOD, BEFORE_HYPHEN, IN_KEY, IN_MID_SENTENCE = range(6)
 # Weights are multiples of this, so their sums are exact in whatever order they are added.
 WEIGHT_STEP = 2.0**-16
 HELD_OUT = "held-out.txt"
+ONE_WORD_IN = 2000  # is picked, to estimate how many distinct ones there are
 
 _SCRATCH_PER_BYTE = 3  # of text, for each order past the first: about 60 a word by default
 _BYTES_PER_CHARACTER = 35
@@ -46,7 +47,8 @@ class Chunk:
     source: int
     weight: float
     words: int = 0
-    distinct_tokens: int = 0
+    # A few of its words, by their hashes. The same ones are picked in every chunk.
+    picked_words: tuple[int, ...] = ()
 
     def file(self, kind: str) -> Path:
         return self.stem.with_suffix(f".{kind}")
@@ -143,4 +145,5 @@ def tokenise_chunk(chunk: Chunk) -> Chunk:
     save_arrays(chunk.file("numbers"), [numbers])
     save_arrays(chunk.file("tally"), [rows, hashes, tally[rows]])
     words = int(tally[rows][:, [FREE, FORCED]].sum())
-    return Chunk(chunk.stem, chunk.source, chunk.weight, words, len(tokens))
+    picked = [zlib.crc32(tokens[row].encode()) for row in rows[hashes % ONE_WORD_IN == 0].tolist()]
+    return Chunk(chunk.stem, chunk.source, chunk.weight, words, tuple(picked))

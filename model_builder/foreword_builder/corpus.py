@@ -15,8 +15,7 @@ from foreword_builder.recipe import Source
 Warn = Callable[[str], None]
 
 SCRATCH_PREFIX = ".foreword-"
-_COMPRESSED = frozenset({".gz", ".bz2", ".xz"})
-_COMPRESSION = 3  # times smaller, as prose usually gets at the least
+_COMPRESSION = {".gz": 3, ".bz2": 4, ".xz": 5}  # about how many times smaller prose gets
 _MOST_NAMED = 20  # files, for each reason to skip them
 
 
@@ -73,7 +72,7 @@ def told_apart(sources: Sequence[Source]) -> tuple[Source, ...]:
 
 def text_bytes(path: Path) -> int:
     """About how much text a file holds."""
-    return path.stat().st_size * (_COMPRESSION if path != _uncompressed(path) else 1)
+    return path.stat().st_size * _COMPRESSION.get(path.suffix.lower(), 1)
 
 
 def syntax_of(path: Path) -> Syntax:
@@ -101,7 +100,7 @@ def _split_off(source: Source, name: str) -> list[Source]:
 
 def _uncompressed(path: Path) -> Path:
     """The name that a file had before it was compressed."""
-    return path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
+    return path.with_suffix("") if path.suffix.lower() in _COMPRESSION else path
 
 
 def _supported_name(name: str) -> str | None:

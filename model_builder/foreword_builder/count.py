@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from foreword.vocabulary import START_ID
 from foreword_builder.chunks import WEIGHT_STEP, Chunk
-from foreword_builder.runs import Keys, Shard, Spans, read_slice, sort_with_places
+from foreword_builder.runs import Keys, Shard, Slice, read_slice, sort_with_places
 from foreword_builder.workshop import load_arrays, save_arrays
 
 Floats = NDArray[Any]  # of 32 or 64 bits
@@ -71,8 +71,8 @@ class Counter:
         size = self.vocabulary_size
         spectra = np.zeros((self.order - 1, COUNTS_OF_INTEREST), np.int64)
         keys, tally = np.zeros(0, np.int64), Tally(*np.zeros((4, 0)))
-        for number, spans in enumerate(shard.slices):
-            new_keys, new_tally, levels = self._count_slice(shard, spans)
+        for number, wanted in enumerate(shard.slices):
+            new_keys, new_tally, levels = self._count_slice(shard, wanted)
             save_arrays(_slice_file(shard, number), [new_keys, *(a for c in levels for a in c)])
             for length, level in enumerate(levels, 1):
                 spectra[length] += spectrum(level.times)
@@ -87,10 +87,10 @@ class Counter:
         spectra[0] = spectrum(bigrams.times)
         return tally.for_suffixes(self.repeats).summed(tokens, size), spectra
 
-    def _count_slice(self, shard: Shard, spans: Spans) -> tuple[Keys, Tally, list[Counts]]:
+    def _count_slice(self, shard: Shard, wanted: Slice) -> tuple[Keys, Tally, list[Counts]]:
         """A slice's part of the bigrams, and its longer n-grams."""
         size = self.vocabulary_size
-        keys, rows, weights = read_slice(self.chunks, spans, self.order)
+        keys, rows, weights = read_slice(self.chunks, wanted, self.order)
         context, second = np.divmod(keys - shard.pivots.start * size, size)
         # A context that reaches back past a paragraph's start is padding, and is not stored.
         oldest, is_real = np.array(shard.pivots), np.ones(len(shard.pivots), bool)

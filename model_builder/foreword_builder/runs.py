@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,11 +21,16 @@ from foreword_builder.chunks import Chunk
 from foreword_builder.workshop import Workshop, load_arrays, save_arrays
 
 Keys = NDArray[np.int64]
-Spans = NDArray[np.int64]  # where a slice starts and stops in each run
 
 _BYTES_PER_ROW_AND_ORDER = 60
 _LARGEST_SLICE = 1_500_000  # rows; larger ones sort more slowly
 _SAMPLE_STEP = 1000
+
+
+class Slice(NamedTuple):
+    low: int  # its first key
+    high: int  # the next slice's
+    samples_below: NDArray[np.int64]  # for each run, how many of its sampled keys are below those
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Shard:
 
     stem: Path
     pivots: range
-    slices: tuple[Spans, ...]
+    slices: tuple[Slice, ...]
 
     def file(self, kind: str) -> Path:
         return self.stem.with_suffix(f".{kind}")
@@ -51,10 +56,11 @@ def sort_chunks(
     rows = min(workshop.working_memory // (_BYTES_PER_ROW_AND_ORDER * order), _LARGEST_SLICE)
     plan = _plan_shards(np.sort(np.concatenate(samples)), rows, len(lexicon.tokens))
     all_cuts = np.unique(np.concatenate(list(plan.values())))
-    places = np.array(list(workshop.run("Dividing", partial(_places_in_run, all_cuts), chunks)))
+    below = np.array([sample.searchsorted(all_cuts) for sample in samples])
     shards = []
     for pivots, cuts in plan.items():
-        slices = tuple(places[:, at : at + 2] for at in all_cuts.searchsorted(cuts[:-1]))
+        bounds = enumerate(pairwise(cuts), int(all_cuts.searchsorted(cuts[0])))
+        slices = tuple(Slice(low, high, below[:, at : at + 2]) for at, (low, high) in bounds)
         shards.append(Shard(workshop.scratch / f"shard{pivots.start}", pivots, slices))
     return shards
 
@@ -74,12 +80,8 @@ def _plan_shards(sample: Keys, rows: int, size: int) -> dict[range, list[int]]:
     return plan
 
 
-def _places_in_run(cuts: Keys, chunk: Chunk) -> Keys:
-    return np.fromfile(chunk.file("keys"), np.int64).searchsorted(cuts)
-
-
 def write_run(lexicon_file: Path, order: int, chunk: Chunk) -> Keys:
-    """Write a chunk's `keys`, `rows` and token `times`, and return a sample of the keys.
+    """Write a chunk's `run` and token `times`, and return a sample of the keys.
 
     A key holds the pivot and the token before it; a row, the predicted token and any older ones.
     """
@@ -92,33 +94,37 @@ def write_run(lexicon_file: Path, order: int, chunk: Chunk) -> Keys:
     # Nothing precedes a paragraph's start, so the spare place spreads those many rows out.
     second = np.where(history[0] == START_ID, predicted, history[1])
     keys, places = sort_with_places(history[0].astype(np.int64) * len(vocabulary) + second)
-    chunk.file("keys").write_bytes(keys.data)
-    rows = np.stack([predicted, *history[2:]], axis=1).take(places, 0)
-    chunk.file("rows").write_bytes(rows.tobytes())
+    run = np.empty(len(keys), _record(order))
+    run["key"], run["row"] = keys, np.stack([predicted, *history[2:]], axis=1).take(places, 0)
+    chunk.file("run").write_bytes(run.data)
     return keys[_SAMPLE_STEP // 2 :: _SAMPLE_STEP].copy()
 
 
 def read_slice(
-    chunks: Sequence[Chunk], spans: Spans, order: int
+    chunks: Sequence[Chunk], wanted: Slice, order: int
 ) -> tuple[Keys, Ids, NDArray[np.float64]]:
     """The keys, rows and weights that all runs hold of a slice."""
-
-    def part(path: Path, row: np.dtype[Any], start: int, stop: int) -> NDArray[Any]:
-        return np.fromfile(path, row, stop - start, offset=start * row.itemsize)
-
-    key, row = np.dtype(np.int64), np.dtype((np.int32, (max(order - 2, 1),)))
+    record = _record(order)
     keys, rows = [], []
-    for chunk, (start, stop) in zip(chunks, spans.tolist(), strict=True):
-        keys.append(part(chunk.file("keys"), key, start, stop))
-        rows.append(part(chunk.file("rows"), row, start, stop))
+    for chunk, (first, last) in zip(chunks, wanted.samples_below.tolist(), strict=True):
+        # It lies between the sampled key before it and the one after.
+        start = max((first - 1) * _SAMPLE_STEP + _SAMPLE_STEP // 2, 0)
+        stop = last * _SAMPLE_STEP + _SAMPLE_STEP // 2
+        part = np.fromfile(chunk.file("run"), record, stop - start, offset=start * record.itemsize)
+        part = part[slice(*part["key"].searchsorted([wanted.low, wanted.high]))]
+        keys.append(part["key"])
+        rows.append(part["row"])
     weights = np.repeat([chunk.weight for chunk in chunks], list(map(len, keys)))
     return np.concatenate(keys), np.concatenate(rows), weights
 
 
 def delete_runs(chunks: Sequence[Chunk]) -> None:
     for chunk in chunks:
-        chunk.file("keys").unlink()
-        chunk.file("rows").unlink()
+        chunk.file("run").unlink()
+
+
+def _record(order: int) -> np.dtype[Any]:
+    return np.dtype([("key", np.int64), ("row", np.int32, (max(order - 2, 1),))])
 
 
 def sort_with_places(keys: Keys) -> tuple[Keys, Keys]:

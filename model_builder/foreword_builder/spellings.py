@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from foreword.text.case import lower
-from foreword_builder.chunks import FORCED, FREE, Chunk
+from foreword_builder.chunks import FORCED, FREE, ONE_WORD_IN, Chunk
 from foreword_builder.workshop import Workshop
 
 # A second casing is a word of its own if it has this share of mid-sentence uses. Small letters
 # need more, because hurried writers drop the capitals of `I` and `English`.
 _CAPITALS_SHARE, _SMALL_LETTERS_SHARE = 0.004, 0.06
-_BYTES_PER_TALLY_ROW = 250
+_BYTES_PER_SPELLING = 1000
 
 
 class Word(NamedTuple):
@@ -38,8 +38,8 @@ def commonest_first(word: Word) -> tuple[float, str]:
 
 def merge_tallies(chunks: Sequence[Chunk], workshop: Workshop, keep_case: bool) -> Iterator[Word]:
     """Every word of the corpus, commonest first."""
-    rows = sum(chunk.distinct_tokens for chunk in chunks)
-    buckets = max(ceil(rows * _BYTES_PER_TALLY_ROW / workshop.working_memory), workshop.jobs)
+    spellings = ONE_WORD_IN * len({word for chunk in chunks for word in chunk.picked_words})
+    buckets = max(ceil(spellings * _BYTES_PER_SPELLING / workshop.working_memory), workshop.jobs)
     task = partial(merge_bucket, chunks, workshop.scratch, keep_case, buckets)
     files = list(workshop.run("Listing words", task, range(buckets)))
     return merge(*map(_read_words, files), key=commonest_first)

@@ -90,7 +90,7 @@ def local_workshop(
     try:
         with (
             scratch_folder(parent) as scratch,
-            _process_pool(jobs) as executor,
+            _process_pool(jobs, working_memory // 3) as executor,
         ):
             yield Workshop(executor, scratch, jobs, working_memory, quiet)
     except (BrokenExecutor, MemoryError):
@@ -114,10 +114,11 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _process_pool(jobs: int) -> Iterator[Executor]:
+def _process_pool(jobs: int, spare: int) -> Iterator[Executor]:
+    """A worker may keep `spare` bytes that it has freed."""
     # Or glibc gives each large array's memory back, and a worker has to get it afresh.
     for threshold in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
-        os.environ.setdefault(threshold, str(10**9))
+        os.environ[threshold] = str(spare)
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
     try:
