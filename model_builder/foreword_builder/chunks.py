@@ -36,7 +36,7 @@ WEIGHT_STEP = 2.0**-16
 HELD_OUT = "held-out.txt"
 ONE_WORD_IN = 2000  # is picked, to estimate how many distinct ones there are
 
-_SCRATCH_PER_BYTE = 3  # of text, for each order past the first: about 60 a word by default
+_SCRATCH_PER_BYTE = 3  # of text, for each order past the first: about 50 a word by default
 _BYTES_PER_CHARACTER = 35
 _LARGEST_CHUNK = 16_000_000  # characters
 

@@ -90,7 +90,7 @@ def local_workshop(
     try:
         with (
             scratch_folder(parent) as scratch,
-            _process_pool(jobs, working_memory // 3) as executor,
+            _process_pool(jobs, working_memory * 3 // 4) as executor,
         ):
             yield Workshop(executor, scratch, jobs, working_memory, quiet)
     except (BrokenExecutor, MemoryError):
