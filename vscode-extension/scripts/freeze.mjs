@@ -10,6 +10,8 @@ const PYTHON = join(ENVIRONMENT, WINDOWS ? "Scripts/python.exe" : "bin/python");
 
 // A distribution's metadata holds its licence, and the version that some read at run time.
 const NEURAL_METADATA = ["huggingface-hub", "onnx", "onnxruntime", "safetensors", "tokenizers"];
+// These load their parts on first use, which PyInstaller cannot see.
+const IMPORTED_BY_NAME = ["attr", "attrs", "cattrs"];
 // Ours that the server does not use, and libraries' optional parts.
 const LEFT_OUT = [
   ...["foreword.demo", "foreword_builder", "matplotlib", "shiny", "tkinter", "setuptools"],
@@ -64,6 +66,7 @@ export function freezeServer() {
     ...["--specpath=build", "--workpath=build/freeze", "--distpath=build/frozen"],
     ...["foreword", "mnemonic"].map((name) => `--collect-data=${name}`),
     "--collect-all=chardet",
+    ...IMPORTED_BY_NAME.map((name) => `--collect-submodules=${name}`),
     ...withMetadata.map((name) => `--recursive-copy-metadata=${name}`),
     ...LEFT_OUT.map((name) => `--exclude-module=${name}`),
     "server/foreword/__main__.py",
