@@ -38,6 +38,10 @@ class Neovim:
     def text(self) -> str:
         return "\n".join(json.loads(self.evaluate("json_encode(getline(1, '$'))")))
 
+    def wait_for_text(self, expected: str) -> None:
+        """Neovim answers while it waits for the server, with keys still to be typed."""
+        eventually(self.text, lambda text: text == expected)
+
     def listed(self) -> list[str]:
         items = json.loads(self.evaluate("json_encode(complete_info(['items']).items)"))
         return [item["abbr"] for item in items]

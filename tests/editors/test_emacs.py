@@ -7,13 +7,16 @@ from tests.editors.support import documented
 pytestmark = pytest.mark.editor
 
 DEBIAN_PACKAGES = Path("/usr/share/emacs/site-lisp/elpa-src")
+NO_COMPILING = "(setq native-comp-jit-compilation nil)"  # it would start afresh in each test
 
 
 def start_emacs(terminal, name):
     config = terminal.write("config.el", documented("docs/editors.md", "Emacs", "elisp")[0])
     markdown_mode = next(DEBIAN_PACKAGES.glob("markdown-mode-*/markdown-mode.el"))
     file = terminal.write(f"notes/{name}", "")
-    terminal.start("emacs", "-nw", "-Q", "-l", markdown_mode, "-l", config, file)
+    terminal.start(
+        "emacs", "-nw", "-Q", "--eval", NO_COMPILING, "-l", markdown_mode, "-l", config, file
+    )
     terminal.wait_for(name)
     # eglot connects after the first command.
     terminal.press("C-e")

@@ -23,7 +23,7 @@ def test_tab_accepts_a_word_under_the_readme_config(start_neovim, terminal, name
     neovim = start_neovim(name)
     terminal.type("Los ")
     terminal.wait_for("Los Angeles")
-    assert neovim.text() == "Los "
+    neovim.wait_for_text("Los ")
     terminal.press("Tab")
     assert neovim.text().startswith("Los Angeles")
 
@@ -86,7 +86,7 @@ def test_an_arrow_keeps_the_word_that_tab_took_from_the_list(start_neovim, termi
     terminal.press("Tab")
     terminal.press("Down")
     terminal.type(".")
-    assert neovim.text() == "Los Angeles."
+    neovim.wait_for_text("Los Angeles.")
 
 
 @pytest.mark.parametrize("scope", ["", "<buffer>"])
@@ -106,7 +106,7 @@ def test_a_tab_that_outruns_the_server_accepts_nothing_stale(start_neovim, termi
     terminal.type("Los ")
     terminal.wait_for("Los Angeles")
     terminal.press("x", "Tab", "z")
-    assert neovim.text() == "Los x\tz"
+    neovim.wait_for_text("Los x\tz")
 
 
 @pytest.mark.parametrize("key", ["Escape", "C-c"])
@@ -116,7 +116,7 @@ def test_leaving_insert_mode_takes_the_ghost_text_away(start_neovim, terminal, k
     terminal.wait_for("Los Angeles")
     terminal.press(key)
     assert "Los Angeles" not in terminal.settled_screen()
-    assert neovim.text() == "Los "
+    neovim.wait_for_text("Los ")
 
 
 def test_a_code_fence_stays_silent(start_neovim, terminal):
@@ -136,7 +136,7 @@ def test_the_list_shows_the_servers_order_and_tab_takes_the_first(start_neovim, 
     eventually(neovim.listed, lambda words: words == expected)
     terminal.press("Tab")
     terminal.type(".")
-    assert neovim.text() == f"This is one of the {expected[0]}."
+    neovim.wait_for_text(f"This is one of the {expected[0]}.")
 
 
 def test_the_list_opens_on_request_with_no_set_up(start_neovim, terminal):
@@ -145,12 +145,12 @@ def test_the_list_opens_on_request_with_no_set_up(start_neovim, terminal):
     terminal.press("C-x", "C-o")
     eventually(neovim.listed, lambda words: words[:1] == ["Angeles"])
     terminal.type(" ")
-    assert neovim.text() == "Los  "
+    neovim.wait_for_text("Los  ")
     terminal.press("BSpace", "C-x", "C-o")
     eventually(neovim.listed)
     terminal.press("Tab")
     terminal.type(".")
-    assert neovim.text() == "Los Angeles."
+    neovim.wait_for_text("Los Angeles.")
     assert neovim.evaluate("v:errmsg") == ""
 
 
@@ -200,7 +200,7 @@ def test_ctrl_right_accepts_a_word_at_a_time(start_neovim, terminal):
     for taken in ("carries", "carries seventeen"):
         eventually(terminal.screen, lambda screen: screen.count("carries seventeen") == 4)
         terminal.press("C-Right")
-        assert neovim.text() == REFRAINS + REFRAIN_START + taken
+        neovim.wait_for_text(REFRAINS + REFRAIN_START + taken)
 
 
 def test_commands_turn_it_off_and_on_and_change_the_display(start_neovim, terminal):
@@ -240,7 +240,7 @@ def test_a_saved_phrase_goes_in_whole_from_the_list_and_the_strip(start_neovim, 
     eventually(neovim.listed)
     terminal.press("Tab")
     terminal.type(".")
-    assert neovim.text() == f"{phrase} or {phrase}."
+    neovim.wait_for_text(f"{phrase} or {phrase}.")
 
 
 def test_help_and_health(start_neovim, terminal):

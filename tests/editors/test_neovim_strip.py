@@ -16,7 +16,7 @@ def test_a_letter_is_written_with_the_keys_that_evaluate_predicts(start_neovim, 
         lambda number: terminal.send(f"M-{number}"),
         lambda: labels_in(terminal.screen()),
     )
-    assert neovim.text() == TEXT
+    neovim.wait_for_text(TEXT)
     check_savings(keys, tmp_path)
 
 
@@ -24,17 +24,18 @@ def test_quick_picks_get_their_own_words_and_spaces(start_neovim, terminal):
     neovim = start_neovim(config=STRIP)
     eventually(lambda: labels_in(terminal.screen()))
     terminal.press("Thank ", "M-1", ". Los ", "M-1", " 12", "Enter", "Thank y", "M-1", "Enter", "3")
-    eventually(neovim.text, lambda text: text == "Thank you. Los Angeles 12\nThank you\n3")
+    neovim.wait_for_text("Thank you. Los Angeles 12\nThank you\n3")
 
 
 def test_a_pick_between_words_mends_spelling_and_one_undo_removes_it(start_neovim, terminal):
     neovim = start_neovim(text="😀 It is nesessary now", config=STRIP)
+    eventually(lambda: labels_in(terminal.screen()))
     terminal.press(*["Left"] * len(" now"), "M-1")
     terminal.type(",")
-    assert neovim.text() == "😀 It is necessary, now"
+    neovim.wait_for_text("😀 It is necessary, now")
     terminal.press("C-o", "A", ". Thank y", "M-1")
     neovim.command("undo")
-    assert neovim.text() == "😀 It is necessary, now. Thank y"
+    neovim.wait_for_text("😀 It is necessary, now. Thank y")
 
 
 @pytest.mark.parametrize(
