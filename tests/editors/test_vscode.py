@@ -173,9 +173,13 @@ def test_comments_are_off_until_turned_on_and_then_code_gets_no_list(code):
 
 
 def test_words_come_from_workspace_files_that_are_not_open(code):
+    def fresh_list():  # a server that has just started is still indexing
+        code.press("Escape", "Control+Space")
+        code.settle()
+        return code.listed()
+
     code.type("Zorb")
-    code.press("Control+Space")
-    eventually(code.listed, lambda words: "Zorblax" in words)
+    eventually(fresh_list, lambda words: "Zorblax" in words)
 
 
 def test_the_status_item_shows_indexing(code, tmp_path):
