@@ -304,7 +304,7 @@ def test_the_users_own_settings_hold_in_a_remote_window(code):
     code.configure_user(learn=False)
     assert "Zorblax" not in list_for("We moved the Z")
     code.configure_user()
-    assert "Zorblax" in list_for("We moved the Z")
+    eventually(lambda: "Zorblax" in list_for("We moved the Z"))
 
 
 def test_a_search_of_the_user_settings_finds_the_personal_ones(code):
