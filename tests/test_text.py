@@ -11,7 +11,7 @@ from lsprotocol import types
 from foreword.lsp.positions import Positions
 from foreword.text.document import Document
 from foreword.text.syntaxes import MARKDOWN, SYNTAXES
-from foreword.text.tokens import tokenise
+from foreword.text.tokens import _read_piece, tokenise, tokens_of
 from foreword_builder.numbering import tokenise_to_numbers
 from tests.writing import SEEDED, texts
 
@@ -42,6 +42,14 @@ def test_tokens(text, tokens):
 def test_the_builder_and_the_server_see_the_same_tokens(text):
     distinct, numbers = tokenise_to_numbers(text)
     assert [distinct[number] for number in numbers] == tokenise(text)
+
+
+def test_the_short_cut_for_plain_pieces_agrees_with_the_full_pattern():
+    leads = ["", "(", '"', '("', "““"]
+    words = ["a", "Applause", "NASA", "BBC's", "well-known", "so—I", "Été", "мир", "l'a"]
+    trails = ["".join(marks) for marks in product(["", *'.,?)"”'], repeat=3)]
+    for piece in map("".join, product(leads, words, trails)):
+        assert tokens_of(piece) == _read_piece(piece), piece
 
 
 ODD_TEXT = texts("a", "é", "😀", "\n", "\r", "\r\n", "\f", "\u2028", "\x85", " ", most=12)

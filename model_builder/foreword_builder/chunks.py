@@ -124,7 +124,7 @@ def tokenise_chunk(chunk: Chunk) -> Chunk:
         if OPAQUE not in tokens:
             tokens.append(OPAQUE)
         numbers[places] = tokens.index(OPAQUE)
-    forced = capital_is_forced(roles_of(tokens, ())[numbers])
+    forced = capital_is_forced(roles_of(tokens, ()).take(numbers))
 
     def next_is(token: str, distance: int = 1) -> NDArray[np.bool_]:
         return np.roll(numbers == (tokens.index(token) if token in tokens else -1), -distance)
@@ -134,12 +134,11 @@ def tokenise_chunk(chunk: Chunk) -> Chunk:
     in_key = hyphen_before & (hyphen_after | next_is(NUMBER, -2) | next_is("-", -3))
     in_key |= hyphen_after & (next_is(NUMBER, 2) | next_is("-", 3))
     goes_on = np.array([token[0].islower() or token in (NUMBER, ",", ";") for token in tokens])
-    mid_sentence = next_is(".") & np.roll(goes_on[numbers], -2)
+    mid_sentence = next_is(".") & np.roll(goes_on.take(numbers), -2)
     uses = [~forced, forced, next_is(".") & ~next_is(START, 2), hyphen_after, in_key, mid_sentence]
     tally = np.stack([np.bincount(numbers[use], minlength=len(tokens)) for use in uses], axis=1)
-    rows = np.flatnonzero(
-        np.array([is_word(token) and not is_term(token) for token in tokens]) & tally.any(axis=1)
-    )
+    is_listed = [token.isalpha() or (is_word(token) and not is_term(token)) for token in tokens]
+    rows = np.flatnonzero(np.array(is_listed) & tally.any(axis=1))
     hashes = np.array([zlib.crc32(lower(tokens[row]).encode()) for row in rows.tolist()], np.uint32)
     chunk.file("tokens").write_text("\n".join(tokens), "utf-8")
     save_arrays(chunk.file("numbers"), [numbers])

@@ -212,7 +212,9 @@ def report(
 
 def _workshop(folder: Path, options: dict[str, Any]) -> Any:
     """Takes the options that say how to work, which leaves those that say what to build."""
-    from foreword_builder.workshop import local_workshop
+    from foreword_builder.workshop import collect_garbage_seldom, local_workshop
+
+    collect_garbage_seldom()
 
     jobs, memory, scratch, quiet = map(options.pop, ("jobs", "memory", "scratch", "quiet"))
     if scheduler := options.pop("scheduler", None):

@@ -45,7 +45,8 @@ def misspellings(times: Mapping[str, int], is_known: Callable[[str], bool]) -> s
         is_rare = word.isalpha() and uses < _RARE * total
         is_rare &= word.islower() or len(word) >= _SHORTEST_VERY_LONG_WORD
         is_stray = is_rare and not _is_derived(key, known)
-        for meant in {meant for clue in _clues(key) for meant in neighbours.get(clue, ())} - {key}:
+        alike = {meant for clue in _clues(key) for meant in neighbours.get(clue, ())} - {key}
+        for meant in (meant for meant in alike if models[meant] > uses):
             if _is_broken_contraction(key, meant, known[meant] / uses):
                 return True
             if is_stray and known[meant] >= _ANY_SLIP * uses and _is_loosely_like(key, meant):
@@ -89,13 +90,14 @@ def _is_broken_contraction(word: str, meant: str, ratio: float) -> bool:
 def _what_convicts(word: str, meant: str) -> tuple[float, float]:
     """The ratio that does, and the share of the corpus above which nothing does."""
     edits = OSA.distance(word, meant)
+    most_edits = 1 if len(word) < _SHORTEST_LONG_WORD else 2
+    if edits > most_edits or word.endswith("'s") or ("'" in word) != ("'" in meant):
+        return float("inf"), 0
     same_letters = sorted(word) == sorted(meant) or undoubled(word) == undoubled(meant)
-    is_typical = edits <= 2 and (same_letters or sound_of(word) == sound_of(meant))
-    if edits > (2 if is_typical else 1) or word.endswith("'s") or ("'" in word) != ("'" in meant):
+    is_typical = same_letters or sound_of(word) == sound_of(meant)
+    if edits > 1 and not is_typical:
         return float("inf"), 0
     if len(word) < _SHORTEST_LONG_WORD:
-        if edits > 1:
-            return float("inf"), 0
         return (_GLARING, _WELL_ESTABLISHED) if same_letters else (_SHORT_WORD, _ESTABLISHED)
     if word[0] != meant[0] != word[1]:
         return _ANOTHER_FORM, _ESTABLISHED

@@ -63,6 +63,10 @@ def merge_bucket(
         families[lower(spelling)].append(spelling)
     words = []
     for small, family in families.items():
+        if len(family) == 1:  # as most are
+            _, weight, *counts = totals[numbers[family[0]]].tolist()
+            words.append(Word(family[0] if keep_case else small, weight, *map(int, counts)))
+            continue
         uses = {spelling: totals[numbers[spelling]].tolist() for spelling in family}
         free = {spelling: row[0] for spelling, row in uses.items()}
         for kept, members in (_settle(free) if keep_case else {small: family}).items():

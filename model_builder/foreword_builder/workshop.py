@@ -3,6 +3,7 @@
 A task never deletes its input: a cluster runs it again if its worker dies before reporting.
 """
 
+import gc
 import multiprocessing
 import os
 import shutil
@@ -120,7 +121,7 @@ def _process_pool(jobs: int, spare: int) -> Iterator[Executor]:
     for threshold in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
         os.environ[threshold] = str(spare)
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield pool
     except BaseException:
@@ -131,9 +132,15 @@ def _process_pool(jobs: int, spare: int) -> Iterator[Executor]:
         pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
+def collect_garbage_seldom() -> None:
+    """The stages make millions of small objects, and Python would search them after every 700."""
+    gc.set_threshold(100_000)
+
+
+def _start_worker() -> None:
     """Leave Ctrl+C to the main process, and never outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_garbage_seldom()
 
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():

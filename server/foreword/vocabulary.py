@@ -100,13 +100,13 @@ class Vocabulary:
 
     def encode_numbered(self, distinct: Sequence[str], numbers: Ids) -> Ids:
         """`encode` for what `tokenise_to_numbers` returns."""
-        forced = capital_is_forced(roles_of(distinct, self.lexicon.abbreviations)[numbers])
-        ids = np.empty_like(numbers)
-        for where, spell in ((~forced, str), (forced, self.usual_spelling)):
-            used = np.flatnonzero(np.bincount(numbers[where]))
-            table = np.zeros(len(distinct), np.int32)
-            table[used] = self.ids_of([spell(distinct[i]) for i in used.tolist()])
-            ids[where] = table[numbers[where]]
+        forced = capital_is_forced(roles_of(distinct, self.lexicon.abbreviations).take(numbers))
+        ids = self.ids_of(distinct).take(numbers)
+        capitalised = numbers[forced]
+        used = np.flatnonzero(np.bincount(capitalised))
+        usual = np.zeros(len(distinct), np.int32)
+        usual[used] = self.ids_of([self.usual_spelling(distinct[i]) for i in used.tolist()])
+        ids[forced] = usual.take(capitalised)
         return ids
 
     def ids_of(self, tokens: Sequence[str], *, grow: bool = False) -> Ids:

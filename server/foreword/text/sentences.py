@@ -32,7 +32,9 @@ def sentence_follows(roles: NDArray[np.int8]) -> NDArray[np.bool_]:
 
 def capital_is_forced(roles: NDArray[np.int8]) -> NDArray[np.bool_]:
     """For each token, whether it opens a sentence or stands in a heading."""
-    forced: NDArray[np.bool_] = roles.take(_latest(roles >= _LINE)) == _HEADING
+    forced: NDArray[np.bool_] = roles == _HEADING
+    if forced.any():
+        forced = roles.take(_latest(roles >= _LINE)) == _HEADING
     forced[1:] |= sentence_follows(roles)[:-1]
     return forced
 

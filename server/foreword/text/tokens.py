@@ -34,8 +34,10 @@ _PIECE = regex.compile(
     r"(?P<trail>[\p{P}\p{S}\ufe0f\u200d]*)"
 )
 # Most pieces are this simple, and are spared the full pattern.
-_PLAIN_WORD = r"([A-Za-zÀ-ÖØ-öø-ÿА-я][a-zß-öø-ÿа-я]{0,30}(?:'s)?)"
-_PLAIN_PIECE = re.compile(rf"(\()?{_PLAIN_WORD}(?:(-){_PLAIN_WORD})?([.,;:!?)])?")
+_PLAIN_WORD = r"((?:[A-Za-zÀ-ÖØ-öø-ÿА-я][a-zß-öø-ÿа-я]{0,30}|[A-Z]{2,10})(?:'s)?)"
+_PLAIN_PIECE = re.compile(
+    rf'([("“]{{0,2}}){_PLAIN_WORD}(?:([-—]){_PLAIN_WORD})?(?!\.\))([.,;:!?)"”]{{0,3}})'
+)
 # French, Italian and Catalan drop a vowel before another.
 _ELIDED = re.compile(r"(?:[cdjlmnst]|[a-z]*qu|(?:d[ae]|su|ne|a)ll|un)'(?=[^\W\d_])", re.IGNORECASE)
 _PATH_SIGNS = frozenset("/\\@=\ufffd")
@@ -81,7 +83,9 @@ def tokenise(prose: str) -> list[str]:
 def tokens_of(piece: str) -> tuple[str, ...]:
     """Of a little text with no line feed in it."""
     if plain := _PLAIN_PIECE.fullmatch(piece):
-        return tuple(filter(None, plain.groups()))
+        lead, first, joint, second, trail = plain.groups()
+        words = (first, joint, second) if joint else (first,)
+        return _marks(lead, "“") + words + _marks(trail, "”")
     if (parts := piece.split()) != [piece]:
         return tuple(chain.from_iterable(map(tokens_of, parts)))
     return _read_piece(piece) if len(piece) <= _LONGEST_PIECE else (OPAQUE,)
