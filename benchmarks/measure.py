@@ -112,6 +112,7 @@ def watching_memory(owner: Client | subprocess.Popen[bytes]) -> Iterator[list[fl
 
 def timed(title: str, *command: object, **options: object) -> float:
     """Run a command, and print its wall time and peak memory."""
+    os.sync()  # or writing out the last command's files would slow this one
     began = time.perf_counter()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     process = subprocess.Popen(list(map(str, command)), **quiet | options)

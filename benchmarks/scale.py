@@ -6,7 +6,6 @@ In each copy, the common words are swapped among themselves, so that its n-grams
 needs room for about eighty times the corpus's text, and nothing else may write to its disk.
 """
 
-import os
 import random
 import shutil
 import sys
@@ -64,7 +63,6 @@ def watching_disk(folder: Path) -> Iterator[None]:
 def main(corpus: Path, folder: Path) -> None:
     copies = [folder / f"copy{number}.txt" for number in range(COPIES)]
     write_copies(corpus, copies)
-    os.sync()  # or writing them out would slow the first build, and flatter the ratio
     build = (*BUILDER, "build", "-o", folder / "model.fwm")
     with watching_disk(folder):
         single = timed("one copy", *build, copies[0])

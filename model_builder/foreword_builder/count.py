@@ -18,6 +18,7 @@ Indexes = NDArray[np.integer]
 
 # Smoothing needs to know how many n-grams have each count below this.
 COUNTS_OF_INTEREST = 7
+_DENSE = 8  # possible keys for each key, up to which a table of them all takes no more than sorting
 
 
 class Counts(NamedTuple):
@@ -142,6 +143,13 @@ def _slice_file(shard: Shard, number: int) -> Path:
 
 def _distinct(keys: Keys) -> tuple[Keys, Keys]:
     """As `np.unique` with `return_inverse`, but faster."""
+    if (span := keys.max(initial=0) + 1) < _DENSE * len(keys):
+        is_present = np.zeros(span, bool)
+        is_present[keys] = True
+        distinct = np.flatnonzero(is_present)
+        ranks = np.empty(span, np.int32)
+        ranks[distinct] = np.arange(len(distinct))
+        return distinct, ranks.take(keys).astype(np.int64)
     ordered, places = sort_with_places(keys)
     is_first = np.ones(len(keys), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])

@@ -83,6 +83,8 @@ def tokenise(prose: str) -> list[str]:
 def tokens_of(piece: str) -> tuple[str, ...]:
     """Of a little text with no line feed in it."""
     if plain := _PLAIN_PIECE.fullmatch(piece):
+        if piece.isalpha():
+            return (piece,)
         lead, first, joint, second, trail = plain.groups()
         words = (first, joint, second) if joint else (first,)
         return _marks(lead, "“") + words + _marks(trail, "”")
