@@ -6,7 +6,7 @@ by reading what each drops and keeps in the bundled model's corpus.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 
 from rapidfuzz.distance import OSA, Prefix
 
@@ -32,41 +32,46 @@ def misspellings(times: Mapping[str, int], is_known: Callable[[str], bool]) -> s
     for word, uses in times.items():
         if is_known(word):
             known[fold(word)] += uses
-    neighbours = defaultdict(list)
     # Jargon can be misspelled too.
     jargon = {w: uses for w, uses in times.items() if uses > _ESTABLISHED * total and w.islower()}
     models = Counter(jargon) | known
-    for word in models:
-        for clue in _clues(word):
-            neighbours[clue].append(word)
 
-    def is_slip(word: str) -> bool:
+    def is_slip(word: str, meant: str) -> bool:
         key, uses = fold(word), times[word]
+        if key == meant or models[meant] <= uses:
+            return False
         is_rare = word.isalpha() and uses < _RARE * total
         is_rare &= word.islower() or len(word) >= _SHORTEST_VERY_LONG_WORD
         is_stray = is_rare and not _is_derived(key, known)
-        alike = {meant for clue in _clues(key) for meant in neighbours.get(clue, ())} - {key}
-        for meant in (meant for meant in alike if models[meant] > uses):
-            if _is_broken_contraction(key, meant, known[meant] / uses):
-                return True
-            if is_stray and known[meant] >= _ANY_SLIP * uses and _is_loosely_like(key, meant):
-                return True
-            ratio, limit = _what_convicts(key, meant)
-            # Names are spelled in many ways, so only a typical slip in a long one counts.
-            is_very_long = len(word) >= _SHORTEST_VERY_LONG_WORD
-            is_glaring = models[meant] >= (_TYPICAL_SLIP if is_very_long else _GLARING) * uses
-            is_long_and_typical = ratio <= _TYPICAL_SLIP and len(word) > _SHORTEST_LONG_WORD
-            is_judged = word.islower() or (is_long_and_typical and is_glaring)
-            if is_judged and models[meant] >= ratio * uses and uses < limit * total:
-                return True
-        return False
+        if _is_broken_contraction(key, meant, known[meant] / uses):
+            return True
+        if is_stray and known[meant] >= _ANY_SLIP * uses and _is_loosely_like(key, meant):
+            return True
+        ratio, limit = _what_convicts(key, meant)
+        # Names are spelled in many ways, so only a typical slip in a long one counts.
+        is_very_long = len(word) >= _SHORTEST_VERY_LONG_WORD
+        is_glaring = models[meant] >= (_TYPICAL_SLIP if is_very_long else _GLARING) * uses
+        is_long_and_typical = ratio <= _TYPICAL_SLIP and len(word) > _SHORTEST_LONG_WORD
+        is_judged = word.islower() or (is_long_and_typical and is_glaring)
+        return is_judged and models[meant] >= ratio * uses and uses < limit * total
 
     # Capitals inside a word, as in `TAs` and `CMake`, show that it is no slip.
     suspects = (word for word in times if word[1:].islower() and fold(word) not in known)
-    slips = set(filter(is_slip, suspects))
+    slips = {word for word, meant in _alike(suspects, models) if is_slip(word, meant)}
     # `Teh` goes with `teh`, but `Boing` may be a name where `boing` is a slip.
     capitalised = {word.capitalize(): times[word] for word in slips}
     return slips | {word for word, most in capitalised.items() if times.get(word, 0) <= most}
+
+
+def _alike(suspects: Iterable[str], others: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """The pairs that share a clue. Only the suspects are indexed, since they are far fewer."""
+    by_clue = defaultdict(list)
+    for suspect in suspects:
+        for clue in _clues(fold(suspect)):
+            by_clue[clue].append(suspect)
+    for other in others:
+        for suspect in {word for clue in _clues(other) for word in by_clue.get(clue, ())}:
+            yield suspect, other
 
 
 def _clues(word: str) -> Iterator[str]:

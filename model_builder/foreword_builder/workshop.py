@@ -88,11 +88,9 @@ def local_workshop(
         least = (_MAIN_MEMORY + smallest_worker) // 10**6
         raise ForewordError(f"That is too little memory. Give --memory {least}MB or more.")
     working_memory = (memory - _MAIN_MEMORY) // jobs - _IDLE_WORKER_MEMORY
+    spare = working_memory * 3 // 4 - _LEAST_WORKING_MEMORY // 2
     try:
-        with (
-            scratch_folder(parent) as scratch,
-            _process_pool(jobs, working_memory * 3 // 4) as executor,
-        ):
+        with scratch_folder(parent) as scratch, _process_pool(jobs, spare) as executor:
             yield Workshop(executor, scratch, jobs, working_memory, quiet)
     except (BrokenExecutor, MemoryError):
         raise ForewordError(
