@@ -21,6 +21,8 @@ FORECASTS_KEPT = 9  # enough for the longest phrase
 class Refined(NamedTuple):
     distribution: Distribution
     overconfidence: float  # by how much it overstates ghost text's odds, on held-out writers
+    # Words that would go on reciting a passage which stands only once, in another document.
+    recited: frozenset[int] = frozenset()
 
 
 class Stage(Protocol):

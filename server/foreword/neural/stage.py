@@ -93,9 +93,8 @@ class NeuralStage(Stage):
             return None
         words = self._spellings.words(guess, so_far.distribution, context)
         self._forecasts.add(context, (words, so_far.distribution))
-        return Refined(
-            mix(words, so_far.distribution, self._share, self._agreement), OVERCONFIDENCE
-        )
+        mixture = mix(words, so_far.distribution, self._share, self._agreement)
+        return so_far._replace(distribution=mixture, overconfidence=OVERCONFIDENCE)
 
     def look_closer(
         self, place: Place, context: Context, distribution: Distribution, candidates: Ids

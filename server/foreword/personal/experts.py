@@ -11,6 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from foreword.context import Context
+from foreword.personal.matches import (
+    Matches,
+    matches_elsewhere,
+    matches_in,
+    narrow,
+    one_off_followers,
+)
 from foreword.personal.translation import RAREST, Elsewhere
 from foreword.stage import Distribution
 from foreword.vocabulary import FIRST_WORD, NO_IDS, START_ID, UNKNOWN_ID, Ids, Vocabulary
@@ -47,6 +54,10 @@ FEATURES = (
     *(name for names in _EVIDENCE_NAMES.values() for name in names),
 )
 
+# Of a passage that stands only once in another document, ghost text gives at most so many words.
+_MOST_WORDS_RECITED = 3
+# A word that the tables find this likely is common knowledge, whatever passage it goes on.
+_COMMON_KNOWLEDGE = 0.3
 _LONGEST_MATCH = 10
 _LONGER_MATCH_GAIN = 3.0  # for each further token matched
 _RECENT, _TOPIC = 250, 3000  # tokens
@@ -78,6 +89,12 @@ class Expert(NamedTuple):
                 np.add.at(mixture, self.ids, scaled)
 
 
+class Opinions(NamedTuple):
+    experts: dict[str, Expert]
+    features: dict[str, float]  # by which to weigh the experts
+    recited: frozenset[int]  # as in `Refined`
+
+
 def consult(
     context: Context,
     tables: Distribution,
@@ -85,12 +102,15 @@ def consult(
     cursor: int,
     elsewhere: Elsewhere,
     vocabulary: Vocabulary,
-) -> tuple[dict[str, Expert], dict[str, float]]:
-    """The experts, and the features by which to weigh them. `cursor` is a place in `near`."""
+) -> Opinions:
+    """Ask each expert about the next token. `cursor` is a place in `near`."""
     history = near[max(cursor - _LONGEST_MATCH, 0) : cursor]
     last = int(history[-1])
-    here, here_length = _document_matches(near, cursor, history)
-    there, there_length = _other_matches(elsewhere, history)
+    own, others = matches_in(near, history, cursor), matches_elsewhere(elsewhere, history)
+    one_offs = one_off_followers(own, others, _MOST_WORDS_RECITED)
+    recited = frozenset(word for word in one_offs if tables[word] < _COMMON_KNOWLEDGE)
+    here, here_length = _document_experts(own, cursor)
+    there, there_length = _elsewhere_experts(others)
     experts = {
         "tables": Expert(None, tables, 1.0),
         **_topics(tables, near, cursor, elsewhere, vocabulary),
@@ -118,7 +138,7 @@ def consult(
     }
     for expert, names in _EVIDENCE_NAMES.items():
         features.update(zip(names, _evidence(experts[expert], tables), strict=True))
-    return experts, features
+    return Opinions(experts, features, recited)
 
 
 def _topics(
@@ -147,13 +167,11 @@ def _topics(
     }
 
 
-def _document_matches(near: Ids, cursor: int, history: Ids) -> tuple[dict[str, Expert], int]:
-    places = np.flatnonzero(near[:-1] == history[-1]) + 1
-    places = places[places != cursor]
-    pairs = _narrow(near, places, history.tolist(), 2)
+def _document_experts(matches: Matches, cursor: int) -> tuple[dict[str, Expert], int]:
+    near, history, places, pairs, _ = matches
     middle = int(places.searchsorted(cursor))
     nearest = places[max(middle - SAMPLE_SIZE // 2, 0) : middle + SAMPLE_SIZE // 2]
-    longer, gains, length = _longer_matches(near, pairs, history.tolist())
+    longer, gains, length = _longer_matches(near, pairs, history)
     return {
         "document_after_one": _expert(near[nearest], _nearness(nearest, cursor)),
         "document_after_two": _expert(near[pairs], _nearness(pairs, cursor)),
@@ -161,27 +179,17 @@ def _document_matches(near: Ids, cursor: int, history: Ids) -> tuple[dict[str, E
     }, length
 
 
-def _other_matches(elsewhere: Elsewhere, history: Ids) -> tuple[dict[str, Expert], int]:
+def _elsewhere_experts(texts: list[Matches]) -> tuple[dict[str, Expert], int]:
     followers: list[list[Ids]] = [[NO_IDS], [NO_IDS], [NO_IDS]]
     gains = [np.zeros(0, np.float32)]
     longest = 0
-
-    def add(text: Ids, singles: Ids, pairs: Ids, tokens: list[int], table: Ids | None) -> None:
-        nonlocal longest
-        longer, gain, length = _longer_matches(text, pairs, tokens)
-        samples = (p[:: len(p) // SAMPLE_SIZE + 1] for p in (singles, pairs))
+    for matches in texts:
+        longer, gain, length = _longer_matches(matches.text, matches.after_two, matches.history)
+        samples = (p[:: len(p) // SAMPLE_SIZE + 1] for p in (matches.after_one, matches.after_two))
         for found, places in zip(followers, (*samples, longer), strict=True):
-            found.append(text.take(places) if table is None else table.take(text.take(places)))
+            found.append(matches.tokens_at(places))
         gains.append(gain)
         longest = max(longest, length)
-
-    if files := elsewhere.files:
-        tokens = files.from_vocabulary(history)
-        add(files.index.text, *files.index.places_after(tokens), tokens, files.to_vocabulary)
-    if len(text := elsewhere.open_text):
-        tokens = history.tolist()
-        places = np.flatnonzero(text[:-1] == tokens[-1]) + 1
-        add(text, places, _narrow(text, places, tokens, 2), tokens, None)  # type: ignore[arg-type]
     singles, pairs, longer = map(np.concatenate, followers)
     return {
         "elsewhere_after_one": Expert(singles, np.ones(len(singles), np.float32), len(singles)),
@@ -190,17 +198,10 @@ def _other_matches(elsewhere: Elsewhere, history: Ids) -> tuple[dict[str, Expert
     }, longest
 
 
-def _narrow(text: Ids, places: Ids, history: list[int], length: int) -> Ids:
-    """Of places that match one token less, those that match the history's last `length`."""
-    if length > len(history) or not len(places):
-        return places[:0]
-    return places[text.take(places - length, mode="clip") == history[-length]]
-
-
 def _longer_matches(text: Ids, pairs: Ids, history: list[int]) -> tuple[Ids, Distribution, int]:
     """Places that match three tokens or more, their weights, and the longest match's length."""
     found = [pairs[:0]]
-    while len(pairs := _narrow(text, pairs, history, len(found) + 2)):
+    while len(pairs := narrow(text, pairs, history, len(found) + 2)):
         found.append(pairs[:SAMPLE_SIZE])
     gains = _LONGER_MATCH_GAIN ** np.arange(len(found), dtype=np.float32)
     return np.concatenate(found), gains.repeat(list(map(len, found))), len(found) - 1

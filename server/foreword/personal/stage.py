@@ -42,7 +42,9 @@ class PersonalStage(Stage):
         written = context.ids if around.is_writing else context.ids[-_LOOKUP_LENGTH:]
         near = joined([above, written, _BREAK, context.following, below])
         cursor = len(above) + len(written)
-        experts, features = consult(context, tables, near, cursor, elsewhere, self._vocabulary)
+        experts, features, recited = consult(
+            context, tables, near, cursor, elsewhere, self._vocabulary
+        )
 
         heard = {name for name, expert in experts.items() if expert.total > 0}
         if not around.is_writing:
@@ -53,7 +55,8 @@ class PersonalStage(Stage):
         for name, expert in experts.items():
             if name != "tables":
                 expert.add_to(mixture, weighing.shares[name])
-        return Refined(mixture, FOREIGN_OVERCONFIDENCE if context.foreign else OVERCONFIDENCE)
+        overconfidence = FOREIGN_OVERCONFIDENCE if context.foreign else OVERCONFIDENCE
+        return Refined(mixture, overconfidence, recited)
 
     def observe(self, context: Context) -> None:
         for (experts, weighing), token in self._forecasts.settled_by(context):

@@ -16,6 +16,8 @@ from foreword.text.tokens import normalise
 from foreword.vocabulary import FIRST_AFTER_SPACE
 
 _LONGEST_PHRASE = 8  # words
+# With so many letters typed, a word is the writer's own choice and gives no passage away.
+_LETTERS_THAT_CHOOSE = 3
 # A new word may stand directly before these, and before a straight quote that closes.
 _LEAVES_ROOM = regex.compile(r"""$|[\s.,;:!?…)\]”’]|["'](?![\p{L}\p{N}])""")
 _ENDS_A_NAME = regex.compile(r"[^\]]*$|\]\]")  # not in the middle of a link
@@ -96,6 +98,9 @@ class GhostWriter:
             if not best or (following and _is_same_word(best.text, following)):
                 return
             refined = query.predict(context)
+            is_begun = not words and len(prefix) >= _LETTERS_THAT_CHOOSE
+            if best.id in refined.recited and not is_begun:
+                return
             probability *= best.probability
             if words:  # no space has been typed yet, so punctuation may come instead
                 probability *= 1 - float(refined.distribution[:FIRST_AFTER_SPACE].sum())

@@ -1,0 +1,78 @@
+"""Finding the places in the writer's text that follow the same tokens as the cursor does."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from foreword.personal.translation import Elsewhere
+from foreword.vocabulary import FIRST_WORD, Ids
+
+
+class Matches(NamedTuple):
+    """The places in one text that follow the last token of a history, and its last two."""
+
+    text: Ids
+    history: list[int]  # in the text's own ids
+    after_one: Ids
+    after_two: Ids
+    to_vocabulary: Ids | None = None  # if the text's ids are not the vocabulary's
+
+    def after(self, length: int) -> Ids:
+        """Return the places that follow the last `length` tokens, which is two or more."""
+        places = self.after_two
+        for distance in range(3, length + 1):
+            places = narrow(self.text, places, self.history, distance)
+        return places
+
+    def tokens_at(self, places: Ids) -> Ids:
+        tokens = self.text.take(places)
+        return tokens if self.to_vocabulary is None else self.to_vocabulary.take(tokens)
+
+
+def matches_in(text: Ids, history: Ids, cursor: int = -1) -> Matches:
+    """Search a text that has no index. The place of the cursor itself is no match."""
+    tokens = history.tolist()
+    places = np.flatnonzero(text[:-1] == tokens[-1]).astype(np.int32) + 1
+    places = places[places != cursor]
+    return Matches(text, tokens, places, narrow(text, places, tokens, 2))
+
+
+def matches_elsewhere(elsewhere: Elsewhere, history: Ids) -> list[Matches]:
+    """Search the closed files, and the other open documents."""
+    found = []
+    if files := elsewhere.files:
+        tokens = files.from_vocabulary(history)
+        after_one, after_two = files.index.places_after(tokens)
+        found.append(Matches(files.index.text, tokens, after_one, after_two, files.to_vocabulary))
+    if len(elsewhere.open_text):
+        found.append(matches_in(elsewhere.open_text, history))
+    return found
+
+
+def narrow(text: Ids, places: Ids, history: list[int], length: int) -> Ids:
+    """Of places that match one token less, keep those that match the history's last `length`."""
+    if length > len(history) or not len(places):
+        return places[:0]
+    return places[text.take(places - length, mode="clip") == history[-length]]
+
+
+def one_off_followers(here: Matches, there: list[Matches], words: int) -> list[int]:
+    """Return the words that follow the last few `words` just once, and in another document."""
+    length = _length_of_last(words, here.history)
+    uses: Counter[int] = Counter()
+    for matches in there:
+        uses.update(matches.tokens_at(matches.after(length)).tolist())
+    if not uses:
+        return []
+    own = set(here.tokens_at(here.after(length)).tolist())
+    return [word for word, n in uses.items() if n == 1 and word >= FIRST_WORD and word not in own]
+
+
+def _length_of_last(words: int, history: list[int]) -> int:
+    """Count the tokens that the last so many words of a history span, punctuation included."""
+    for length, token in enumerate(reversed(history), 1):
+        words -= token >= FIRST_WORD
+        if not words:
+            return length
+    return len(history)
