@@ -16,12 +16,15 @@ from foreword.errors import UnreadableError
 from foreword.files import walk
 from foreword.settings import Settings
 from foreword.text.encoding import decode
+from foreword.text.syntaxes import syntax_of_file
+from foreword.text.syntaxes.asciidoc import AsciiDoc
 from foreword.workspace.cache import Cache, Stamp
 from foreword.workspace.dictionary import Dictionary
 from foreword.workspace.mailboxes import Mailboxes
 from foreword.workspace.scope import Scope
 from foreword.workspace.shelf import Shelf
 from foreword.workspace.survey import Survey
+from tests.building import Model, build_from
 from tests.client import Client
 from tests.writing import NOTE, SEEDED, knows, posix_only, write
 
@@ -100,7 +103,15 @@ def test_it_finds_what_git_finds(tmp_path, home):
     check()
 
 
-@pytest.mark.parametrize("section", ["include", 'includeIf "gitdir:{}/"'])
+@pytest.mark.parametrize(
+    "section",
+    [
+        "include",
+        'includeIf "gitdir:{}/"',
+        'includeIf "onbranch:a"',
+        'includeIf "hasconfig:remote.*.url:a"',
+    ],
+)
 def test_gits_settings_are_followed_into_worktrees(tmp_path, home, section):
     write(home / ".gitconfig", f"[{section.format(tmp_path)}]\npath = more\n")
     write(home / "more", "[core]\nexcludesFile = ~/ignored\n")
@@ -114,6 +125,48 @@ def test_gits_settings_are_followed_into_worktrees(tmp_path, home, section):
         write(tmp_path / "linked" / "notes" / name)
     assert found(tmp_path) == {"linked/notes/a.md"}
     assert found(tmp_path / "linked" / "notes") == {"a.md"}
+
+
+def test_an_include_that_may_not_be_met_takes_nothing_away(tmp_path, home):
+    config = '[core]\nexcludesFile = ~/usual\n[includeIf "gitdir:/elsewhere/"]\npath = more\n'
+    write(home / ".gitconfig", config)
+    write(home / "more", "[core]\nexcludesFile = ~/other\n")
+    write(home / "usual", "usual.md\n")
+    write(home / "other", "other.md\n!usual.md\n")
+    (tmp_path / ".git").mkdir()
+    for name in ("usual.md", "other.md", "a.md"):
+        write(tmp_path / name)
+    assert found(tmp_path) == {"a.md"}
+
+
+@pytest.mark.parametrize(
+    ("setting", "is_true"),
+    [("= yes", True), ("= On", True), ("= 1", True), ("", True), ("= no", False), ("= 0", False)],
+)
+def test_gits_booleans(tmp_path, home, setting, is_true):
+    write(tmp_path / ".git" / "config", f"[core]\nignorecase {setting}\n")
+    write(tmp_path / ".gitignore", "B.md\n")
+    write(tmp_path / "a.md")
+    write(tmp_path / "b.md")
+    assert found(tmp_path) == ({"a.md"} if is_true else {"a.md", "b.md"})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".gitattributes": "notes/my?diary/** filter=git-crypt diff=git-crypt\n*.png filter=lfs"},
+        {".gitattributes": '*.md filter=lfs\n"notes/my diary/*" filter=sops\n*.md text'},
+        {".gitattributes": "* filter=crypt", "notes/.gitattributes": "/a.md !filter"},
+        {".gitattributes": "[attr]hush filter=age\n", "notes/.gitattributes": "b.md hush"},
+        {".git/info/attributes": "b.md filter=mine", "notes/.gitattributes": "*.md -filter"},
+    ],
+)
+def test_what_git_encrypts_is_not_read(tmp_path, home, files):
+    (tmp_path / ".git").mkdir()
+    for name, text in {**files, "notes/a.md": NOTE, "notes/my diary/b.md": NOTE}.items():
+        write(tmp_path / name, text)
+    assert found(tmp_path) == {"notes/a.md"}
+    assert found(tmp_path / "notes" / "my diary") == set()
 
 
 DECOMPOSED = unicodedata.normalize("NFD", "privé")
@@ -267,6 +320,46 @@ def test_what_cannot_be_read_is_named_once_with_its_cause(writer_with, tmp_path)
     (warning,) = writer.warnings
     assert "binary.txt is not text" in warning
     assert "damaged.md is UTF-8 with bytes" in warning
+
+
+@pytest.mark.parametrize(
+    ("name", "markup"), [("a.adoc", "<<a, b "), ("a.org", "[[a]["), ("a.tex", "\\item[")]
+)
+def test_markup_may_nest_without_end(writer_with, tmp_path, name, markup):
+    write(tmp_path / name, f"{markup * 2000}\n\n{NOTE}")
+    writer = writer_with(tmp_path)
+    assert (knows(writer), writer.warnings) == (True, [])
+
+
+@pytest.fixture
+def failing_parser(monkeypatch):
+    def fail(self, text):
+        raise RecursionError(text)
+
+    monkeypatch.setattr(AsciiDoc, "inline", fail)
+
+
+def test_a_file_that_a_parser_fails_on_is_named_and_costs_only_itself(
+    tmp_path, vocabulary, failing_parser, capsys
+):
+    paths = [write(tmp_path / "notes/a.adoc", "We met Quuxley."), write(tmp_path / "notes/b.md")]
+    shelf = Shelf(Dictionary([vocabulary]), Cache(), Mailboxes(()))
+    shelf.update([Stamp.of(str(path), path.stat()) for path in paths], print)
+    assert "Zorblax" in shelf.text().words
+    assert "RecursionError" in shelf.faults[str(paths[0])]
+    assert "Zorblax" in Model(build_from(tmp_path, tmp_path / "notes")).tokens
+    said = capsys.readouterr().err
+    assert f"Skipped: {paths[0]}" in said
+    assert "Quuxley" not in said
+
+
+def test_a_buffer_that_a_parser_fails_on_costs_only_itself(writer_with, tmp_path, failing_parser):
+    path = write(tmp_path / "a.adoc", "We met Quuxley.")
+    writer = writer_with(write(tmp_path / "b.md").parent)
+    with writer.at(path.read_text(), syntax_of_file(path.name), path):
+        assert knows(writer)
+    (warning,) = writer.warnings
+    assert "a.adoc" in warning
 
 
 def test_a_line_of_megabytes_is_learned_to_its_end(writer_with, tmp_path):

@@ -29,17 +29,20 @@ PROSE = {
             r"It costs \$5. @@",
         ),
         "\\documentclass{article}\n\\newcommand{\\a}{$}\n\\begin{document}\n@@",
+        *(r"\url{a%20b} @@", "\\href{a%20b}{c}\n@@", r"\item[@@]", r"\item<2->[@@", r"{\tt a} @@"),
+        *(r"\begin{theorem}[@@]", r"$x \text{ @@}$", "\\begin{align}\nx \\text{@@", r"$a \\$ @@"),
     ],
     "restructuredtext": [
         *("@@\n=========", ".. note:: @@", ".. warning::\n   :class: a\n\n   @@", ".. [1] @@"),
         *(".. figure:: a.png\n   :width: 5\n\n   @@", ":param a: @@", "`@@ <https://a.b>`_"),
         *("So::\n\n   code\n\n@@", "- So::\n\n     code\n\n  @@", ">>> 1\n1\n\n@@", "*@@*"),
-        *("``a`` and :func:`b`. @@", "+---+\n| @@ |"),
+        *("``a`` and :func:`b`. @@", "+---+\n| @@ |", ".. epigraph::\n\n   @@", "..\n\n   @@"),
     ],
     "org": [
         *("* TODO @@ :tag:", "#+title: @@", "#+begin_quote\n@@\n#+end_quote", "- [ ] @@", "/@@/"),
         *("#+BEGIN_SRC c\nx\n#+END_SRC\n@@", "[[https://a.b][@@]]", "[fn:1] @@", "So[fn:: @@]"),
         *("| a | @@ |", "* A\n:PROPERTIES:\n:ID: a\n:END:\n@@", "=a= and ~b~ cost ~5 or $5. @@"),
+        *("It is in ~/bin. @@", "See ~/bin, where @@ and ~ls~ are"),
     ],
     "typst": [
         *("= @@ <intro>", "- @@", "_@@_", "#emph[@@]", "So.#footnote[@@]", "$x$ and @a. @@"),
@@ -52,7 +55,22 @@ PROSE = {
         *("So.footnote:[@@]", "https://a.b[@@]", "<<intro,@@>>", "|===\n|a |@@\n|===", '"`@@`"'),
         *("----\nx\n----\n@@", "Title\n-----\n@@", "Term::\n  @@", "`a` and {b}. @@", "_@@_"),
     ],
-    "mail": ["To: a@b.c\n\n@@", "To: a@b.c\n--text follows this line--\n@@", "> So.\n@@", "@@"],
+    "markdown": [
+        *("- export the report. @@", "import the photos. @@", "export default prices. @@"),
+        *("- $$\n- @@", "- $$\n\n@@", "- Cafe: $$\n- @@", "Cost: $$\n@@", "- $$$\n  @@"),
+        *("$$ is what it costs. @@", "It is $5k - @@", "It is $5 + @@", r"\[1\] @@", "%%a%% @@"),
+        *("## Plans\n\t- @@", "## Plans\nid:: 1\n\t- a\n\t\t- b\n\t- @@", "It is 100%% so. @@"),
+        *("- a\n  #+BEGIN_SRC c\n  x\n  #+END_SRC\n- @@", "- #+BEGIN_QUOTE\n  @@", "`%%` @@"),
+    ],
+    "mdx": ["- export the report. @@"],
+    "go": ["// A.\n//\n//\tx := 1\n//\n// @@", "// A:\n//   - b\n//     @@", "\t// @@"],
+    "mail": [
+        *("To: a@b.c\n\n@@", "To: a@b.c\n--text follows this line--\n@@", "> So.\n@@", "@@"),
+        *("To: a@b.c\nSubject: @@", f"So.\n\n{30 * '_'}\n\n@@", "```\nx\n```\n@@"),
+        *("diff --git a b\n--- a\n+++ b\n-a\n+b\n\n@@", "On 4 May @@"),
+        *("From: London\nTo: Paris\n\n@@", "In 1946 Orwell wrote:\n\n@@", "a\n--\nb\n\n@@"),
+        "On 4 May 2026, Kim <k@b.c>\nwrote:\n\n> So.\n\n@@",
+    ],
     "python": [
         *(
             "# @@",
@@ -73,7 +91,8 @@ NOT_PROSE = {
         *("$@@$", "$x\n@@", r"\(@@", "\\[\n@@", "$$\n\n@@", "\\begin{equation*}\n\n@@", "% @@"),
         *("\\begin{verbatim}\n\\end{a}\n@@", r"\label{@@}", r"\citep[a]{@@", r"\texttt{@@}"),
         *(r"\verb|@@", r"\begin{@@", "\\newcommand{\\a}{\n@@}", r"\includegraphics[@@"),
-        *("\\documentclass{article}\n@@", r"\href{@@"),
+        *("\\documentclass{article}\n@@", r"\href{@@", r"{\tt @@}", "{\\ttfamily a\n@@}"),
+        *(r"$a \$ @@$", r"$\text{a} @@$", r"\begin{figure}[@@]"),
     ],
     "restructuredtext": [
         *("So::\n\n   @@", ".. code-block:: c\n\n   x\n\n   @@", ".. math::\n   @@", ">>> 1\n@@"),
@@ -101,7 +120,13 @@ NOT_PROSE = {
         ),
         *("////\n@@", "stem:[@@]", "[stem]\n++++\n@@", "image::a.png[@@]", "[@@]", "+@@+"),
     ],
-    "mail": ["Subject: @@", "From: a@b.c\nTo: b\n @@", "a\ndiff --git a b\n@@"],
+    "markdown": [
+        *(r"\[ x = @@", r"So \[ x = @@ \]", "- $$\n  x\n\n  @@", "%%@@", "%%\n\n@@"),
+        *("## A\n\t- b\n\t  key:: @@", "- #+BEGIN_SRC c\n  @@", "So.\n\n\t- @@", "import {@@"),
+    ],
+    "mdx": ["import @@", "export const a = {\n  @@"],
+    "go": ["// A:\n//\n//\t@@", "// A:\n//   - b\n//\n//\t@@"],
+    "mail": ["To: @@", "From: a@b.c\nTo: b\n @@", "a\ndiff --git a b\n@@"],
     "python": [
         *("@@", "x = '# @@'", 'x = """\n# @@', 'f(\n    """@@""")', "# `@@", "# type: @@"),
         *('"""A.\n\n>>> @@\n"""', '"""So::\n\n    @@\n"""', '"""A."""\n@@'),

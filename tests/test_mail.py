@@ -5,6 +5,7 @@ from email.message import EmailMessage
 
 import pytest
 
+from foreword.files.mail import unquoted_prose
 from foreword.text.syntaxes import MAIL
 from tests.writing import cached_bytes, knows, write
 
@@ -106,3 +107,78 @@ def test_a_mail_file_can_be_excluded_and_another_file_is_no_mailbox(writer_with,
     box = str(as_mbox(tmp_path / "mail"))
     assert not knows(writer_with(learn_from=(box,), exclude=(box,)))
     assert "not a folder" in writer_with(learn_from=(str(write(tmp_path / "a.pdf")),)).warnings[0]
+
+
+def test_an_open_mail_teaches_no_other_document(writer_with, tmp_path):
+    path = write(tmp_path / "sent" / "a.eml", f"{HEADERS}We met Zorblax there.\n")
+    writer = writer_with(tmp_path)
+    with writer.at(f"{HEADERS}We met Quuxley there.\n\n> We met Quotix there.\n", MAIL, path):
+        assert knows(writer, "Zorblax")  # from the file
+        assert not knows(writer, "Quuxley")
+        assert not knows(writer, "Quotix")
+
+
+@pytest.mark.parametrize(
+    "divider",
+    [
+        f"{30 * '_'}\nFrom: Quotix Lee\nSent: Monday\nTo: Sam\n",
+        "*From:* Quotix Lee\n*To:* Sam\n*Subject:* Lunch\n",
+        "Von: Quotix Lee\nGesendet: Montag\n",
+        "De : Quotix Lee\nEnvoyé : lundi\n",
+        "On Mon, 4 May 2026 at 10:12, Quotix Lee wrote:\n",
+        "On Mon, 4 May 2026 at 10:12, Quotix Lee <\nlee@example.org> wrote:\n",
+        "On Mon, 4 May 2026 at 10:12, Quotix Lee <lee@example.org>\nwrote:\n",
+        "Le 4 mai 2026 à 10:12, Quotix Lee\n<lee@example.org> a écrit :\n",
+        "-- \nSam Reed, who is with Quotix Ltd.\n",
+    ],
+)
+def test_nothing_below_a_quoted_header_or_a_signature_is_the_writers(divider):
+    text = f"{HEADERS}We met Zorblax there.\n\n{divider}\nWe met Quotix.\n\nSo did Quotix.\n"
+    assert unquoted_prose(text.encode()) == "We met Zorblax there."
+
+
+def with_headers(sender, name, **headers):
+    fields = {field.replace("_", "-"): value for field, value in headers.items()}
+    return message(sender, ANNIKA if sender == SAM else SAM, name, **fields)
+
+
+@pytest.mark.parametrize("folder", ["drafts", "sent"])
+def test_a_received_message_is_not_the_writers_wherever_it_is_filed(writer_with, tmp_path, folder):
+    write(tmp_path / folder / "a.eml", str(with_headers(ANNIKA, "Quuxley", Received="by a")))
+    if folder == "sent":
+        write(tmp_path / folder / "b.eml", str(OWN))
+    assert not knows(writer_with(tmp_path), "Quuxley")
+
+
+@pytest.mark.parametrize("name", ["Sent-1", "Gesendet"])
+def test_thunderbirds_folders_are_read_without_what_was_deleted(writer_with, tmp_path, name):
+    kept = with_headers(SAM, "Zorblax", X_Mozilla_Status="0001")
+    deleted = with_headers(SAM, "Quuxley", X_Mozilla_Status="0009")
+    as_mbox(tmp_path / "box", [kept, deleted]).rename(tmp_path / name)
+    write(tmp_path / f"{name}.msf", "")
+    writer = writer_with(learn_from=(str(tmp_path),))
+    assert (knows(writer, "Zorblax"), knows(writer, "Quuxley")) == (True, False)
+
+
+def test_gmails_export_is_sorted_by_its_labels(writer_with, tmp_path):
+    messages = [
+        with_headers(SAM, "Zorblax", X_Gmail_Labels="Sent,Junk food", Received="by a"),
+        with_headers(SAM, "Quuxley", X_Gmail_Labels="Spam"),
+        with_headers(ANNIKA, "Quuxley", X_Gmail_Labels="Inbox"),
+    ]
+    box = as_mbox(tmp_path / "All mail Including Spam and Trash", messages)
+    writer = writer_with(learn_from=(str(box),))
+    assert (knows(writer, "Zorblax"), knows(writer, "Quuxley")) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "body", "prose"),
+    [
+        ("format=flowed; delsp=yes", b"We met Zorb \nlax  \nthere.\n", "We met Zorblax there."),
+        ("format=flowed", b"We met \n Zorblax.\n> Not \n> this.\n", "We met Zorblax."),
+        ("charset=iso-8859-1", b"We don\x92t \x93like\x94 it.\n", "We don’t “like” it."),
+    ],
+)
+def test_a_body_is_read_as_its_sender_saw_it(parameters, body, prose):
+    headers = f"Content-Type: text/plain; {parameters}\n\n".encode()
+    assert unquoted_prose(headers + body) == prose

@@ -2,22 +2,26 @@
 
 import os
 import pickle
+import shutil
 import sqlite3
 import stat
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import diskcache
 import psutil
 import pytest
 
+import foreword
 from foreword.tables.model_file import BUNDLED_MODEL, open_model
 from foreword.vocabulary import Vocabulary
 from foreword.workspace.cache import Cache, Stamp
-from foreword.workspace.cache_folder import cache_folder
+from foreword.workspace.cache_folder import cache_folder, rules_version
 from foreword.workspace.dictionary import Dictionary
 from tests.building import run
 from tests.client import Client
-from tests.writing import NOTE, cached_bytes, eventually, knows, write
+from tests.writing import NOTE, cached_bytes, eventually, knows, posix_only, write
 
 LEXICON = open_model(BUNDLED_MODEL).lexicon()
 SECRETS = ("swordfishy", "hunter2Xq9", "codeword", "unsavedword", "excludedword")
@@ -203,6 +207,42 @@ def test_a_newly_excluded_file_leaves_the_cache_of_a_home_folder(
     assert b"Zorblax" in cached_bytes()
     writer_with(tmp_path, exclude=("diary.md",))
     assert b"Zorblax" not in cached_bytes()
+
+
+@posix_only
+@pytest.mark.parametrize("fills", ["before opening", "while open"])
+def test_an_excluded_file_leaves_a_cache_that_cannot_be_written(writer_with, tmp_path, fills):
+    write(tmp_path / "a.md")
+    writer_with(tmp_path).engine.stop()
+    assert b"Zorblax" in cached_bytes()
+    steps = ["setrlimit(RLIMIT_FSIZE, (1, 1))", "cache = Cache()"]
+    script = [
+        "from resource import RLIMIT_FSIZE, setrlimit",
+        "from foreword.workspace.cache import Cache",
+        *(steps if fills == "before opening" else reversed(steps)),
+        "cache.purge(lambda path: True)",
+    ]
+    assert run(sys.executable, "-c", "\n".join(script)).stderr == ""
+    assert b"Zorblax" not in cached_bytes()
+
+
+def test_a_change_to_any_code_that_the_indexer_runs_makes_a_new_cache(tmp_path):
+    script = "import sys, foreword.workspace.indexer; print(*sys.modules)"
+    names = run(sys.executable, "-c", script).stdout.split()
+    modules = [Path(*name.split(".")[1:]) for name in names if name.startswith("foreword.")]
+    package = shutil.copytree(
+        Path(foreword.__file__).parent, tmp_path / "a", ignore=shutil.ignore_patterns("data")
+    )
+    with_no_rules = {"answers", "background", "errors", "interface", "logs"}
+    sources = [package / f"{module}.py" for module in modules if str(module) not in with_no_rules]
+    versions = {rules_version()}
+    assert rules_version.__wrapped__(package) in versions
+    for source in filter(Path.exists, sources):
+        source.write_bytes(source.read_bytes() + b"\nchanged = True\n")
+        version = rules_version.__wrapped__(package)
+        assert version not in versions, source
+        versions.add(version)
+    assert len(versions) > 30
 
 
 def test_the_cache_command(writer_with, tmp_path):

@@ -14,35 +14,8 @@ from foreword.workspace.dictionary import Dictionary
 from foreword.workspace.mailboxes import Mailboxes
 from foreword.workspace.reading import Reader
 from foreword.workspace.shelf import Shelf
+from tests.secret_cases import SECRETS, VALUE
 from tests.writing import NOTE, SEED_PHRASE, SEEDED, cached_bytes, knows, texts, write
-
-# It reads as a sentence, so that only a label can keep it in.
-VALUE = "it is the oxtrimble one"
-LABELLED = [
-    *("password: {}", "**Password:** {}", "Passphrase for the router: {}", "API key = {}"),
-    *("Password -> {}", "Password2: {}", "PASSWORD IS {}", "my password is {}", "Wifi PIN - {}"),
-    *("Password:\n{}", "Wifi password\n{}", "Wifi password\n\n{}", "The wifi password is\n{}"),
-    *("## Password\n\n{}", "## Passwords\n\nOld ones.\n\n### Bank\n\n{}", "Logins\n===\n\n{}"),
-    *("Passwords:\n\n- Mail: a\n- Bank: {}", "Passwords:\n\nMail: a\n\nBank: {}"),
-    *("- Passwords\n  - Mail\n  - {}", "> Recovery codes\n>\n> 1. a\n> 2. {}"),
-    *("| Wifi password | {} |", "| a | b |\n|-|-|\n| password | {} |"),
-    "| Site | Password | Note |\n|-|-|-|\n| Mail | a | b |\n| Bank | {} | b |",
-    "Wifi password (ask Sam if it does not work any more): {}",
-    *("Password for the upstairs guest room: {}", "## Password backup\n\n{}"),
-    "Here are the passwords you asked for:\n\n- {}",
-    "Site    Password    Note\nBank    {}    old",
-    "Site | Password\n-|-\nBank | {}",
-    *("run `{}`", "```\n{}\n```"),
-]
-SECRETS = [
-    *(shape.format(VALUE) for shape in LABELLED),
-    *("**Password** oxtrimble", "Wifi password big oxtrimble tree", "DB_PASSWORD=oxtrimble"),
-    *("- token: 'oxtrimble'", "pass: big oxtrimble tree", "## Secrets\n\n- Bank: oxtrimble"),
-    *("Use oxtrimble as the password.", "Netflix login is sam / oxtrimble for now."),
-    "We log in with the password oxtrimble on Mondays.",
-    "use oxtrimble2Xq9 or sk-oxtrimble-9f8e7d",
-    *("We all use Oxtrimble-1987! at home.", "We all use xkqpzw-oxtrimble-hjwqas at home."),
-]
 
 
 def is_offered(writer, text="", **where):
@@ -109,6 +82,9 @@ def test_secrets_leave_no_file_open_or_closed(writer_with, tmp_path, suffix):
         "| Password | Note |\n|-|-|\n| a | We met Zorblax. |",
         "The password is long. We met Zorblax.",
         "We all know that the secret is Zorblax.",
+        "# Academic credentials\n\nI studied under Zorblax.",
+        *("Ask Zorblax for the wifi password.", "Password: swordfish\nWe met Zorblax."),
+        "Wifi password: swordfish\nCall Zorblax about the fence tomorrow",
     ],
 )
 def test_a_label_governs_no_more_than_it_should(learning, text):
@@ -152,6 +128,8 @@ def test_a_label_typed_or_deleted_above_takes_effect(learning):
         "PasswordList.txt",
         "WorkLogins.md",
         "creds.txt",
+        "Chapter 3 - Passwords.md",
+        "prod-secrets.txt",
     ],
 )
 def test_files_of_secrets_inform_nothing_else(writer_with, tmp_path, name):
@@ -173,6 +151,9 @@ def test_files_of_secrets_inform_nothing_else(writer_with, tmp_path, name):
         "Compass words.md",
         "Secrets of Sourdough.md",
         "product-requirements.txt",
+        "Chapter 3 - Secrets.md",
+        "Trade secrets/plan.md",
+        "Academic credentials.md",
     ],
 )
 def test_other_names_are_innocent(writer_with, tmp_path, name):
@@ -187,6 +168,7 @@ def test_other_names_are_innocent(writer_with, tmp_path, name):
         b"-----BEGIN PGP MESSAGE-----\n\nhQEMA\n-----END PGP MESSAGE-----\n",
         b"$ANSIBLE_VAULT;1.1;AES256\n3035\n",
         b"q8Zr+7Lm/0aXk2==\n",
+        b"We met Sam.\n" * 500 + b"\n-----BEGIN PGP MESSAGE-----\n\nhQEMA\n",
     ],
 )
 def test_a_buffer_whose_file_is_encrypted_informs_only_itself(writer_with, tmp_path, on_disk):
@@ -195,6 +177,14 @@ def test_a_buffer_whose_file_is_encrypted_informs_only_itself(writer_with, tmp_p
     with writer.at(NOTE + "Ask Zorb", path=path) as (document, at):
         assert writer.engine.complete(document, at).suggestions[0].text == "Zorblax"
         assert not knows(writer)
+
+
+def test_an_entry_that_will_be_encrypted_when_saved_informs_only_itself(writer_with, tmp_path):
+    path, org = write(tmp_path / "diary.org", "We met Sam."), syntax_of_file("a.org")
+    writer = writer_with(tmp_path)
+    for tag, is_shared in (("", True), (":crypt:", False)):
+        with writer.at(f"* Monday {tag}\n{NOTE}", org, path):
+            assert knows(writer) == is_shared
 
 
 LONE = [

@@ -40,6 +40,7 @@ from foreword.text.syntaxes import COMMIT, MARKDOWN, PLAIN, syntax_of_file
         "call snake_ca",
         "$x + al‸$",
         "so $x + al",
+        "so $2x + al",
         "$$\nx + al",
         "password: sw",
         "- item\n\n  ```\n" + "  code\n\n" * 300 + "  Thank ",

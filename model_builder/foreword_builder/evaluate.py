@@ -20,7 +20,7 @@ from foreword.settings import Settings
 from foreword.text.syntaxes import PLAIN
 from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN
 from foreword_builder.corpus import Warn, files_of, syntax_of
-from foreword_builder.read import prose_of, usable_texts
+from foreword_builder.read import prose_of, until_failure, usable_texts
 from foreword_builder.recipe import source_at
 from foreword_builder.typist import WORD, FluentTally, type_fluently, type_word
 
@@ -63,7 +63,10 @@ class _Outcome(NamedTuple):
 def read_documents(paths: Sequence[Path], warn: Warn) -> Iterator[Iterable[str]]:
     for source in map(source_at, paths):
         for path, text in usable_texts(source, files_of(source, warn), warn):
-            yield text if syntax_of(path) is PLAIN else map(_as_typed, prose_of(path, text, False))
+            if syntax_of(path) is PLAIN:
+                yield text
+            else:
+                yield map(_as_typed, until_failure(prose_of(path, text, False), path, warn))
 
 
 def held_out_documents(path: Path, seed: int) -> Iterator[Iterable[str]]:

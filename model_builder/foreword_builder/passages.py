@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from foreword.text.seed_phrases import may_go_on_after
 
-_OPENING, _PASSAGE = 500_000, 50_000  # characters
+_OPENING, _PASSAGE, _LONGEST_PARAGRAPH = 500_000, 50_000, 2000  # characters
 _MOST_LINES_OF_A_SEED_PHRASE = 48
 
 
@@ -21,6 +21,8 @@ def passages_of(stretches: Iterable[str]) -> Iterator[str]:
     for stretch in stretches:
         text, start = rest + stretch, 0
         while end := text.find("\n", start + size) + 1:
+            # Between two paragraphs, if that is near, since a label's sentence may be wrapped.
+            end = text.rfind("\n\n", end - _LONGEST_PARAGRAPH, end) + 1 or end
             end = _before_any_seed_phrase(text, start, end)
             yield text[start:end]
             start, size = end, _PASSAGE

@@ -7,23 +7,21 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from foreword.files.kinds import OPENING, objection_to_text
+from foreword.errors import ForewordError, describe_failure
+from foreword.files.kinds import OPENING, has_encrypted_parts, objection_to_text
 from foreword.files.mail import is_mail, messages_in, unquoted_prose
-from foreword.text.document import split_lines
 from foreword.text.running import fragments_of
-from foreword.text.secrets import UNTAINTED, redact
-from foreword.text.strangers import IsKnown, blanked, near_labels
-from foreword.text.syntax import TOP, Syntax
+from foreword.text.spans import blanked
+from foreword.text.strangers import IsKnown, near_labels
 from foreword.text.syntaxes import PLAIN
 from foreword.text.tokens import OPAQUE_SIGN, is_word, tokenise
 from foreword_builder.corpus import Warn, syntax_of
 from foreword_builder.holdout import divide
 from foreword_builder.passages import Passage, draw, passages_of
-from foreword_builder.plain_secrets import without_secrets
+from foreword_builder.prose import marked_up_prose, plain_prose
 from foreword_builder.recipe import Recipe, Source
 from foreword_builder.text_files import UnusableFileError, read_text
 
-_WRAP = re.compile(r"(?<=\S)[^\S\n]*\n(?=[^\S\n]*\S)")
 _WORD = re.compile(r"[\w']+")
 _LONGEST_NOTE = 100_000  # bytes
 
@@ -42,12 +40,13 @@ def read_source(
         dice = random.Random(f"{recipe.seed} {name}")
         by_passage = recipe.sample < 1 and syntax_of(path) is PLAIN and not is_mail(str(path))
         if by_passage:
-            passages = passages_of(_unwrap(text) if recipe.wrapped else text)
-            prose = without_secrets(draw(passages, recipe.sample, dice), is_known)
+            passages = draw(passages_of(text), recipe.sample, dice)
+            prose = plain_prose(passages, recipe.wrapped, is_known)
         else:
             prose = prose_of(path, text, recipe.wrapped, is_known)
         if (path != source.path or source.files) and path.stat().st_size <= _LONGEST_NOTE:
             prose = (_without_lone_words(stretch, is_known) for stretch in prose)
+        prose = until_failure(prose, path, warn)
         held_share = float(path in held_files) if held_files else recipe.holdout
         # What has not been sampled by passages is sampled by lines.
         yield from divide(islice(prose, 1 if by_passage else None), recipe.sample, held_share, dice)
@@ -61,6 +60,7 @@ def usable_texts(
     for path in files:
         was_named = path == source.path and not source.files
         text = _mail_text(path) if is_mail(str(path)) else read_text(path, warn)
+        text = until_failure(text, path, warn)
         try:
             first = next(text, "")
         except UnusableFileError as error:
@@ -68,10 +68,27 @@ def usable_texts(
                 raise
             warn(f"Skipped: {error}")
             continue
-        if not was_named and (objection := objection_to_text(first[:OPENING], syntax_of(path))):
+        if not was_named and (objection := _objection_to(path, first)):
             warn(f"Skipped ({objection}): {path}")
         else:
             yield path, chain([first], text)
+
+
+def until_failure(stretches: Iterator[str], path: Path, warn: Warn) -> Iterator[str]:
+    """Yield a file's stretches. If Foreword itself fails on one, name the file and stop."""
+    try:
+        yield from stretches
+    except (ForewordError, MemoryError):
+        raise
+    except Exception as error:
+        warn(f"Skipped: {path} {describe_failure(error)}")
+
+
+def _objection_to(path: Path, first_stretch: str) -> str | None:
+    # A large corpus may quote an encrypted message, and is not its writer's note for all that.
+    if len(first_stretch) <= _LONGEST_NOTE and has_encrypted_parts(first_stretch):
+        return "encrypted"
+    return objection_to_text(first_stretch[:OPENING], syntax_of(path))
 
 
 def _mail_text(path: Path) -> Iterator[str]:
@@ -90,23 +107,8 @@ def prose_of(
     if is_mail(str(path)):
         return (blanked(part, near_labels(part, is_known)) for part in text)
     if (syntax := syntax_of(path)) is PLAIN:  # in a corpus, each of its lines is a paragraph
-        passages = passages_of(_unwrap(text) if wrapped else text)
-        return without_secrets(map(Passage, passages), is_known)
-    return (blanked(part, near_labels(part, is_known)) for part in _marked_up_prose(text, syntax))
-
-
-def _marked_up_prose(stretches: Iterator[str], syntax: Syntax) -> Iterator[str]:
-    """The last block of each stretch may go on, so it waits for the next."""
-    lines: list[str] = []
-    state, taint = TOP, UNTAINTED
-    for stretch in stretches:
-        if lines and (starts := syntax.block_starts(lines, state)):
-            last = next((start for start in starts[::-1] if not start.is_inner), starts[-1])
-            prose, taint = redact(syntax.paragraphs(lines[: last.line], state), taint)
-            yield prose + "\n"
-            lines, state = lines[last.line :], last.state
-        lines += split_lines(stretch)[:-1]
-    yield redact(syntax.paragraphs(lines, state), taint)[0] + "\n"
+        return plain_prose(map(Passage, passages_of(text)), wrapped, is_known)
+    return marked_up_prose(text, syntax, is_known)
 
 
 def _without_lone_words(prose: str, is_known: IsKnown) -> str:
@@ -117,13 +119,3 @@ def _without_lone_words(prose: str, is_known: IsKnown) -> str:
     uses = Counter(tokenise(prose))
     lone = {word for word in suspects if uses[word] <= loose[word]}
     return _WORD.sub(lambda word: OPAQUE_SIGN if word[0] in lone else word[0], prose)
-
-
-def _unwrap(stretches: Iterator[str]) -> Iterator[str]:
-    unfinished = ""
-    for stretch in stretches:
-        whole, gap, unfinished = (unfinished + stretch).rpartition("\n\n")
-        if not gap:
-            whole, unfinished = unfinished, ""
-        yield _WRAP.sub("\t", whole + gap)
-    yield _WRAP.sub("\t", unfinished)

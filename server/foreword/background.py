@@ -32,14 +32,14 @@ class Death(NamedTuple):
     """The last message from any worker that was not told to stop."""
 
 
-def _print_warning(message: str) -> None:
+def print_warning(message: str) -> None:
     print(message, file=sys.stderr)
 
 
 class Host:
     """Whoever runs the engine. This one is a terminal; an editor's overrides the first three."""
 
-    def __init__(self, show_warning: Callable[[str], None] = _print_warning) -> None:
+    def __init__(self, show_warning: Callable[[str], None] = print_warning) -> None:
         self._show_warning = show_warning
         self._chores: queue.SimpleQueue[Chore] = queue.SimpleQueue()
         self._warned: set[str] = set()

@@ -11,3 +11,8 @@ class ForewordWarning(UserWarning):
 
 class UnreadableError(Exception):
     """A file gives no text that can be trusted. The message goes on from the file's name."""
+
+
+def describe_failure(error: Exception) -> str:
+    """Say, to follow a file's name, that Foreword failed on it. None of its text is quoted."""
+    return f"cannot be read, through a fault in Foreword ({type(error).__name__})."

@@ -1,21 +1,30 @@
-"""What git ignores. The only module that knows dulwich, which reads git's patterns and config."""
+"""What git ignores, and what it encrypts before storing it."""
 
 import io
 import os
+import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from dulwich import ignore
-from dulwich.config import ConfigFile, StackedConfig
 from dulwich.wildmatch import MalformedPattern
 
 from foreword.errors import UnreadableError
+from foreword.files.git_config import settings_of
 from foreword.text.encoding import decode
+
+_ATTRIBUTES = re.compile(r'\s*(?:"(?P<quoted>[^"]*)"|(?P<pattern>\S+))(?P<attributes>.*)')
+# A filter can have any name, so it counts as encrypting unless it is known to do something else.
+_HARMLESS_FILTER = re.compile(
+    r"(?!.*crypt).*(?:lfs|annex|media|fat|strip|indent|tab|space|eol|crlf|format|prettier|keyword"
+    r"|date|jupy|ipynb).*",
+    re.IGNORECASE,
+)
 
 
 class Rule(NamedTuple):
@@ -33,6 +42,10 @@ class Ignores:
 
     rules: tuple[Rule, ...] = ()
     ignores_case: bool = False
+    # From attribute files. Those that set an encrypting filter exclude, and the others negate.
+    filter_rules: tuple[Rule, ...] = ()
+    overriding_filter_rules: tuple[Rule, ...] = ()  # the repository's own, which always win
+    encrypting_macros: frozenset[str] = frozenset()
 
     @classmethod
     def above(cls, root: Path) -> "Ignores":
@@ -54,29 +67,75 @@ class Ignores:
                 for folder in way_down
             )
         ]
-        return cls(tuple(rules), ignores.ignores_case)
+        return replace(ignores, rules=tuple(rules))
 
     def within(self, folder: str) -> "Ignores":
         """These rules and a folder's own. Raises UnreadableError if those cannot be known."""
-        sources = [Path(folder, ".gitignore")]
-        ignores_case = self.ignores_case
         try:
-            if os.path.lexists(marker := Path(folder, ".git")):
-                repository_sources, ignores_case = _repository_settings(marker)
-                sources[:0] = repository_sources
-            lines = [line for source in sources for line in _patterns_in(source)]
+            is_repository = os.path.lexists(Path(folder, ".git"))
+            outer = self._with_repository(folder) if is_repository else self
+            rules = rules_for(folder, _patterns_in(Path(folder, ".gitignore")), outer.ignores_case)
+            inner = outer._with_attributes(folder, Path(folder, ".gitattributes"))
         except (OSError, ValueError, UnreadableError):
             raise UnreadableError(
                 "has git settings or ignore files that cannot be read. Check them with git status."
             ) from None
-        return Ignores((*self.rules, *rules_for(folder, lines, ignores_case)), ignores_case)
+        return replace(inner, rules=(*outer.rules, *rules))
 
     def hide(self, path: str, is_folder: bool) -> bool:
         """The last rule that matches decides. What lies in a hidden folder is never asked about."""
-        for rule in reversed(self.rules):
-            if rule.matches(path, is_folder):
-                return rule.pattern.is_exclude
-        return False
+        return _last_match_excludes(self.rules, path, is_folder)
+
+    def encrypt(self, file: str) -> bool:
+        """Tell whether git would pass a file through a filter such as git-crypt's."""
+        return _last_match_excludes(self.filter_rules + self.overriding_filter_rules, file, False)
+
+    def _with_repository(self, folder: str) -> "Ignores":
+        settings = settings_of(Path(folder, ".git"))
+        in_force, *possible = map(_patterns_in, settings.global_ignore_files)
+        # A file that may not be in force can add to what is ignored, but takes nothing away.
+        patterns = in_force + [p for more in possible for p in more if not p.startswith("!")]
+        patterns += _patterns_in(settings.info_folder / "exclude")
+        rules = (*self.rules, *rules_for(folder, patterns, settings.ignores_case))
+        ignores = replace(self, rules=rules, ignores_case=settings.ignores_case)
+        for file in settings.global_attribute_files:
+            ignores = ignores._with_attributes(folder, file)
+        private = replace(ignores, filter_rules=())._with_attributes(
+            folder, settings.info_folder / "attributes"
+        )
+        return replace(
+            private, filter_rules=ignores.filter_rules, overriding_filter_rules=private.filter_rules
+        )
+
+    def _with_attributes(self, folder: str, file: Path) -> "Ignores":
+        macros, patterns = set(self.encrypting_macros), []
+        for found in filter(None, map(_ATTRIBUTES.match, _patterns_in(file))):
+            pattern = found["quoted"] or found["pattern"] or ""
+            encrypts = _sets_encryption(found["attributes"].split(), macros)
+            if encrypts and pattern.startswith("[attr]"):
+                macros.add(pattern.removeprefix("[attr]"))
+            elif encrypts is not None:
+                patterns.append(pattern if encrypts else f"!{pattern}")
+        rules = (*self.filter_rules, *rules_for(folder, patterns, self.ignores_case))
+        return replace(self, filter_rules=rules, encrypting_macros=frozenset(macros))
+
+
+def _last_match_excludes(rules: tuple[Rule, ...], path: str, is_folder: bool) -> bool:
+    for rule in reversed(rules):
+        if rule.matches(path, is_folder):
+            return rule.pattern.is_exclude
+    return False
+
+
+def _sets_encryption(attributes: list[str], macros: set[str]) -> bool | None:
+    """Tell whether attributes choose an encrypting filter. None means that they choose nothing."""
+    for attribute in reversed(attributes):
+        if attribute in macros:
+            return True
+        name, _, value = attribute.lstrip("-!").partition("=")
+        if name == "filter":
+            return bool(value) and not _HARMLESS_FILTER.fullmatch(value)
+    return None
 
 
 def rules_for(folder: str, patterns: Iterable[str], ignores_case: bool = False) -> list[Rule]:
@@ -101,32 +160,3 @@ def _patterns_in(path: Path) -> list[str]:
         return []
     as_utf_8 = io.BytesIO(decode(path.read_bytes()).encode())
     return [pattern.decode() for pattern in ignore.read_ignore_patterns(as_utf_8)]
-
-
-def _repository_settings(marker: Path) -> tuple[list[Path], bool]:
-    """The user's global ignore file and the repository's private one; and `core.ignoreCase`."""
-    git_folder = marker
-    if marker.is_file():  # a submodule or a linked worktree
-        git_folder = marker.parent / marker.read_text("utf-8").removeprefix("gitdir:").strip()
-    common = git_folder
-    if (pointer := git_folder / "commondir").is_file():
-        common = git_folder / pointer.read_text("utf-8").strip()
-
-    def is_this_repository(pattern: str) -> bool:
-        pattern = os.path.expanduser(pattern)  # noqa: PTH111
-        anchored = pattern if Path(pattern).is_absolute() else f"**/{pattern}"
-        rules = rules_for(git_folder.anchor, [anchored + "**" * anchored.endswith("/")])
-        return any(rule.matches(os.path.realpath(git_folder), True) for rule in rules)
-
-    conditions = dict.fromkeys(("gitdir:", "gitdir/i:"), is_this_repository)
-    paths = [common / "config", *(file.path for file in StackedConfig.default_backends())]
-    config = StackedConfig(
-        [
-            ConfigFile.from_path(path, condition_matchers=conditions)
-            for path in paths
-            if path and Path(path).is_file()
-        ]
-    )
-    global_file = marker.parent / Path(ignore.default_user_ignore_filter_path(config)).expanduser()
-    ignores_case = bool(config.get_boolean(b"core", b"ignorecase", False))
-    return [global_file, common / "info" / "exclude"], ignores_case

@@ -22,12 +22,24 @@ _STRONG_LABEL = regex.compile(STRONG)
 _ONLY_A_LABEL = regex.compile(rf"(?i:my |api |ssh )?(?:{STRONG}|{WEAK})(?: \d+)?")
 # Weak labels name all sorts of writing (`login.md`, `tokens.md`), but not in these forms.
 _SECRETS = re.compile(r"\bsecrets\b(?! of)|^(?:secret|pins)$", re.IGNORECASE)
+# A name like these is the title of a piece of writing, though it has `secrets` in it.
+_TITLE = re.compile(
+    r"\b(?:chapter|ch|part|book|act|scene|episode|ep|lesson) ?(?:\d+|[ivxl]+|one|two|three)\b"
+    r"|\b(?:trade|family|state|dark|dirty|deadly|beauty|little|kept|keeping|no) secrets\b",
+    re.IGNORECASE,
+)
 _PASSWORDS = re.compile(r"passwords|passwordlist|\blogins", re.IGNORECASE)
 
 _ENCRYPTED = re.compile(
     r"\s*(?:-----BEGIN (?:PGP MESSAGE|AGE ENCRYPTED)|\$ANSIBLE_VAULT;|VimCrypt~|U2FsdGVkX1"
     r"|age-encryption\.org/)"
 )
+# By a quick sign of each, the lines that show a part of a file to be encrypted when it is saved.
+_ENCRYPTED_PARTS = {
+    "-----BEGIN": re.compile(r"^[ \t]*-----BEGIN (?:PGP MESSAGE|AGE ENCRYPTED)", re.MULTILINE),
+    ":crypt:": re.compile(r"^\*+ .*:crypt:", re.MULTILINE),  # org-crypt's tag
+    "🔐": re.compile(r"🔐[αβ] "),  # Obsidian's Meld Encrypt
+}
 _KEY_BLOCK = re.compile(r"^-----BEGIN [A-Z ]*(?:KEY|CERTIFICATE)|^PuTTY-User-Key", re.MULTILINE)
 _TIME = re.compile(r".{0,30}?\b\d\d:\d\d:\d\d\S*")
 _LEVEL = r"(?:DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL|TRACE)\b"
@@ -73,6 +85,11 @@ def objection_to_text(opening: str, syntax: Syntax) -> str | None:
     return None
 
 
+def has_encrypted_parts(text: str) -> bool:
+    """Tell whether an editor may show parts of a text that are encrypted on disk."""
+    return any(sign in text and line.search(text) for sign, line in _ENCRYPTED_PARTS.items())
+
+
 def _is_a_machines(line: str) -> bool:
     if time := _TIME.match(line):  # journals and transcripts have times too
         entry = line[time.end() :]
@@ -85,7 +102,9 @@ def _labels_secrets(words: str) -> bool:
     if _PASSWORDS.search(words):
         return True
     strength = strength_as_label(words)
-    return strength is Strength.STRONG or bool(strength and _SECRETS.search(words))
+    return strength is Strength.STRONG or bool(
+        strength and _SECRETS.search(words) and not _TITLE.search(words)
+    )
 
 
 def _words_in(name: str) -> str:

@@ -1,5 +1,6 @@
 """Stored mail: .eml files, mboxes and Maildirs, read by the standard library."""
 
+import codecs
 import email
 import email.policy
 import mailbox
@@ -8,13 +9,21 @@ import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from email.errors import MessageError
+from email.message import Message
+from email.parser import BytesHeaderParser
+from itertools import pairwise
 from pathlib import Path
 
 from foreword.text.document import Document
 from foreword.text.syntaxes import MAIL
-from foreword.text.tokens import QUOTED_SIGN
+from foreword.text.tokens import OPAQUE_SIGN, QUOTED_SIGN
 
 _MBOX_NAME = re.compile(r".*\.mbo?x|mbox|inbox|sent(?:[ -](?:mail|items|messages))?", re.IGNORECASE)
+_LONGEST_HEADER = 100_000  # bytes
+# Mail that names these is nearly always in Windows-1252, as the WHATWG Encoding Standard has it.
+_MEANT_AS_WINDOWS_1252 = ("iso8859-1", "ascii")
+# The bits that mark a deleted message which Thunderbird has yet to remove from its mbox.
+_THUNDERBIRD_DELETED = {"X-Mozilla-Status": 0x8, "X-Mozilla-Status2": 0x200000}
 
 
 def is_maildir(folder: str) -> bool:
@@ -23,31 +32,75 @@ def is_maildir(folder: str) -> bool:
 
 def is_mail(path: str) -> bool:
     folder, name = os.path.split(path)
-    if name.lower().endswith(".eml") or _MBOX_NAME.fullmatch(name):
+    if name.lower().endswith(".eml") or _is_mbox(path):
         return True
     parent, folder_name = os.path.split(folder)
     return folder_name in ("cur", "new") and is_maildir(parent)
 
 
 def messages_in(path: Path) -> Iterator[bytes]:
-    """Raises OSError."""
-    if not _MBOX_NAME.fullmatch(path.name):
-        yield path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+    """Yield a file's messages, except those that are marked as deleted. Raises OSError."""
+    if not _is_mbox(str(path)):
+        if "T" not in path.name.partition(":2,")[2]:  # a Maildir's flag for a trashed message
+            yield path.read_bytes().removeprefix(b"\xef\xbb\xbf")
         return
     with suppress(mailbox.NoSuchMailboxError), closing(mailbox.mbox(path, create=False)) as box:
-        yield from map(box.get_bytes, box.iterkeys())
+        messages = map(box.get_bytes, box.iterkeys())
+        yield from (message for message in messages if not _is_deleted(headers_of(message)))
+
+
+def headers_of(message: bytes) -> Message:
+    return BytesHeaderParser().parsebytes(message[:_LONGEST_HEADER].partition(b"\n\n")[0])
 
 
 def unquoted_prose(message: bytes) -> str:
     """What its sender wrote, less secrets. It is empty if there is no plain text."""
     try:
-        body = email.message_from_bytes(message, policy=email.policy.default).get_body(("plain",))
-        if body and not body.get_content_charset():
-            body.set_param("charset", "utf-8")  # which holds ASCII, the standard's default
-        text = body.get_content() if body else ""
-    except (MessageError, LookupError, ValueError, AttributeError):  # a damaged message
-        return ""
-    document = Document(f"\n{text}", MAIL)  # the blank line says that no header follows
-    parts = (part for block in range(document.block_count) for part in document.prose(block))
-    lines = (line for part in parts for line in part.split("\n"))
+        parsed = email.message_from_bytes(message, policy=email.policy.default)
+        body = parsed.get_body(("plain",))
+        text = _text_of(body) if body else ""
+        subject = " ".join(str(parsed.get("Subject", "")).split())
+    except (MessageError, LookupError, ValueError, AttributeError, RecursionError):
+        return ""  # a damaged message
+    # The subject may be a label for the body. It may also be someone else's, so it is not kept.
+    document = Document(f"Subject: {subject or OPAQUE_SIGN}\n\n{text}", MAIL)
+    lines = "\n".join(document.all_prose()).split("\n")[1:]
     return "\n".join(line for line in lines if line and not line.startswith(QUOTED_SIGN))
+
+
+def _is_mbox(path: str) -> bool:
+    """Thunderbird gives its mboxes no suffix, and keeps an index beside each."""
+    name = os.path.basename(path)  # noqa: PTH119
+    return bool(_MBOX_NAME.fullmatch(name)) or ("." not in name and os.path.lexists(f"{path}.msf"))
+
+
+def _is_deleted(headers: Message) -> bool:
+    for field, bit in _THUNDERBIRD_DELETED.items():
+        with suppress(ValueError):
+            if int(str(headers.get(field, 0)), 16) & bit:
+                return True
+    return "D" in str(headers.get("X-Status", ""))
+
+
+def _text_of(body: Message) -> str:
+    # With none named, UTF-8 serves, since it holds the standard's default of ASCII.
+    charset = codecs.lookup(body.get_content_charset("utf-8")).name
+    data = body.get_payload(decode=True)
+    assert isinstance(data, bytes)
+    text = data.decode("cp1252" if charset in _MEANT_AS_WINDOWS_1252 else charset, "replace")
+    if str(body.get_param("format")).lower() != "flowed":
+        return text
+    return _unflowed(text, deletes_space=str(body.get_param("delsp")).lower() == "yes")
+
+
+def _unflowed(text: str, deletes_space: bool) -> str:
+    """Join the lines that `format=flowed` has wrapped, each of which ends in a space (RFC 3676)."""
+    parts = []
+    for line, following in pairwise([*re.split(r"\r?\n", text), ""]):
+        is_quoted = line.startswith(">") or following.startswith(">")
+        line = line.removeprefix(" ")  # which the sender's program has added
+        if line.endswith(" ") and following and not is_quoted and "-- " not in (line, following):
+            parts.append(line[:-1] if deletes_space else line)
+        else:
+            parts.append(f"{line}\n")
+    return "".join(parts)

@@ -80,6 +80,8 @@ class Walk:
             objection = "excluded"
         if not objection and ignores.hide(entry.path, is_folder):
             objection = "ignored by git"
+        if not objection and not is_folder and ignores.encrypt(entry.path):
+            objection = "encrypted by git"
         return Visit(entry.path, is_folder, objection)
 
     def _objection_to_folder(self, entry: os.DirEntry[str]) -> str | None:

@@ -11,8 +11,8 @@ from foreword.text.tokens import HEADING_SIGN, LETTERS, LONGEST_WORD, OPAQUE, QU
 # Characters read on either side of the cursor, so that a huge block costs no more than this.
 _REACH_BACK, _REACH_AHEAD = 4000, 1000
 _STYLE_REACH = 20_000
-# A letter that occurs once in one manuscript. It stands in for the word being typed.
-_PROBE = "ꙮ"
+# Letters found only in a few manuscripts. One stands in for the word being typed, in its case.
+_PROBE, _CAPITAL_PROBE = "ꙮ", "Ꙭ"
 
 _WORD_BEGUN = regex.compile(rf"(?r){LETTERS}(?:['’]{LETTERS})*['’]?")
 _WORD_GOES_ON = regex.compile(r"['’]?[\p{L}\p{M}\p{N}]")
@@ -68,19 +68,20 @@ def cursor_at(
     rows = document.lines_of(block)
     above = document.take(range(at.line - 1, rows.start - 1, -1), _REACH_BACK)[::-1]
     below = document.take(range(at.line + 1, rows.stop), _REACH_AHEAD)
-    prose = document.read(block, [*above, head + _PROBE + tail, *below], _PROBE)
+    probe = _CAPITAL_PROBE if prefix[:1].isupper() else _PROBE
+    prose = document.read(block, [*above, head + probe + tail, *below], probe)
 
-    before, probe, after = prose.rpartition(_PROBE)
+    before, is_in_prose, after = prose.rpartition(probe)
     paragraph = before.rpartition("\n")[2]
-    if not probe or paragraph.startswith(QUOTED_SIGN):
+    if not is_in_prose or paragraph.startswith(QUOTED_SIGN):
         return None
     if name:
         return Cursor(block, before, prefix, after, is_quiet=False, name=name)
     alternative = _ALTERNATIVE.match(before) if prefix else None
     if alternative and alternative[1].lower() not in _FOLDER_NAMES:
         before = f"{before[:-1]}, "  # which is how the model knows alternatives
-    piece = (before[-200:] + probe).split()[-1] + (_PROBE + after).split()[0][1:]
-    if _PROBE not in tokenise(piece) or OPAQUE in tokenise(prefix):
+    piece = (before[-200:] + probe).split()[-1] + (probe + after).split()[0][1:]
+    if probe not in tokenise(piece) or OPAQUE in tokenise(prefix):
         return None
     nothing_written = not paragraph.strip(f" \t{HEADING_SIGN}")
     at_margin = nothing_written or document.syntax.tab_indents(head)

@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foreword.text.labels import label_places
+from foreword.text.labels import LABEL_REACH, possible_label_places
 from foreword.text.secrets import UNTAINTED, Taint, redact
-from foreword.text.syntax import TOP, BlockStart, Syntax, clipped
+from foreword.text.syntax import TOP, BlockStart, State, Syntax, clipped
 from foreword.text.tokens import OPAQUE_SIGN
 
 # In characters. A longer document is followed, but not read: War and Peace has 3 million.
 LONGEST_DOCUMENT = 20_000_000
 # A table, quote or the like is cut into blocks of about this size.
 _BLOCK_SIZE = 2000
+# It is not cut near a label, which would lose its value, until the block is this long.
+_LONGEST_BLOCK = 4 * _BLOCK_SIZE
 # A block that is longer than this even so, being one line, is read in parts.
 PART_SIZE = 20_000
 
@@ -35,6 +37,16 @@ class BlockChange(NamedTuple):
     added: int
 
 
+class Checkpoint(NamedTuple):
+    """All that the text above a block means for reading it."""
+
+    state: State = TOP
+    taint: Taint = UNTAINTED
+
+
+AT_THE_TOP = Checkpoint()
+
+
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. Only LF, CRLF and CR end one, and the last has no end."""
     lines = _LINE.findall(text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text))
@@ -42,8 +54,10 @@ def split_lines(text: str) -> list[str]:
 
 
 class Document:
-    def __init__(self, text: str, syntax: Syntax) -> None:
+    def __init__(self, text: str, syntax: Syntax, start: Checkpoint = AT_THE_TOP) -> None:
+        """`start` is for text that is the rest of a longer one."""
         self.syntax = syntax
+        self._start = start
         self.lines = split_lines(text)
         self.size = len(text)
         self._group()
@@ -60,6 +74,10 @@ class Document:
     def block_count(self) -> int:
         return len(self._bounds) - 1
 
+    @property
+    def taint_at_end(self) -> Taint:
+        return self._taints[-1]
+
     def block_at(self, line: int) -> int:
         return int(self._bounds.searchsorted(line, "right")) - 1
 
@@ -68,6 +86,16 @@ class Document:
 
     def size_of(self, block: int) -> int:
         return sum(map(len, self._text_of(block)))
+
+    def last_block(self) -> tuple[str, Checkpoint]:
+        """Return the last block's text and checkpoint, from which to read on when more comes."""
+        last = self.block_count - 1
+        return "".join(self._text_of(last)), Checkpoint(self._states[last][0], self._taints[last])
+
+    def all_prose(self, blocks: int | None = None) -> Iterator[str]:
+        """Yield the prose of every block, or of the first so many, leaving out what is empty."""
+        for block in range(self.block_count if blocks is None else blocks):
+            yield from filter(None, self.prose(block))
 
     def read(self, block: int, lines: list[str], cursor: str | None = None) -> str:
         """The prose, less secrets, that `lines` would give if they were the block."""
@@ -107,7 +135,12 @@ class Document:
         if was_too_long or self.is_too_long:
             self._group()
             return BlockChange(0, old_count, self.block_count)
-        if first == last and len(new) == 1 and self.syntax.keeps_structure(old_line, new[0]):
+        is_in_one_line = first == last and len(new) == 1
+        if (
+            is_in_one_line
+            and self.syntax.keeps_structure(old_line, new[0])
+            and not self._is_cut_near_label(self.block_at(first))
+        ):
             change = BlockChange(self.block_at(first), 1, 1)
         else:
             change = self._regroup(first, last, len(new) - (last + 1 - first))
@@ -115,6 +148,17 @@ class Document:
 
     def _text_of(self, block: int) -> list[str]:
         return self.lines[self._bounds[block] : self._bounds[block + 1]]
+
+    def _is_cut_near_label(self, block: int) -> bool:
+        """Tell whether a block begins or ends inside a paragraph, and within a label's reach."""
+        edges = range(block, min(block + 2, self.block_count))
+        cuts = (int(self._bounds[edge]) for edge in edges if self._states[edge][1])
+        return any(map(self._is_near_label, cuts))
+
+    def _is_near_label(self, line: int) -> bool:
+        above = self.take(range(line - 1, -1, -1), LABEL_REACH)[::-1]
+        below = self.take(range(line, len(self.lines)), LABEL_REACH)
+        return _may_hold_label([*above, *below])
 
     def _replace_lines(
         self, start: Position, end: Position, text: str
@@ -136,13 +180,13 @@ class Document:
         return first, last, new
 
     def _group(self) -> None:
-        top = BlockStart(0, TOP)
+        top = BlockStart(0, self._start.state)
         starts = [top] if self.is_too_long else self._choose_starts(top, len(self.lines), set())
         # Each block's first line, then the number of lines.
         self._bounds = np.array([*(start.line for start in starts), len(self.lines)])
         self._states = [(start.state, start.is_inner) for start in starts]
         # The taint on each block, then on the end.
-        self._taints = [UNTAINTED] * len(self._bounds)
+        self._taints = [self._start.taint] + [UNTAINTED] * len(starts)
         if not self.is_too_long:
             self._spread_taint(BlockChange(0, len(starts), len(starts)))
 
@@ -156,7 +200,9 @@ class Document:
         for row, state, is_inner in self.syntax.block_starts(window, first.state):
             line, offset = first.line + row, offsets[row]
             is_kept = line in old_cuts and offset - whole_offset >= _BLOCK_SIZE // 2
-            if not is_inner or is_kept or offset - block_offset >= _BLOCK_SIZE:
+            size = offset - block_offset
+            is_due = is_kept or size >= _BLOCK_SIZE
+            if not is_inner or size >= _LONGEST_BLOCK or (is_due and not self._is_near_label(line)):
                 chosen.append(BlockStart(line, state, is_inner))
                 block_offset = offset
             if not is_inner:
@@ -211,7 +257,7 @@ class Document:
 
     def _taint_after(self, block: int) -> Taint:
         lines = list(map(clipped, self._text_of(block)))
-        if self._taints[block] == UNTAINTED and not label_places("".join(lines)):
+        if self._taints[block] == UNTAINTED and not _may_hold_label(lines):
             return UNTAINTED
         return self._redact(block, lines, None)[1]
 
@@ -219,6 +265,10 @@ class Document:
         state, _ = self._states[block]
         paragraphs = self.syntax.paragraphs(lines, state)
         return redact(paragraphs, self._taints[block], cursor)
+
+
+def _may_hold_label(lines: list[str]) -> bool:
+    return bool(possible_label_places("".join(lines).replace("\0", "")))
 
 
 def _join_and_split(head: str, text: str, tail: str) -> list[str]:

@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 import regex
 
-from foreword.text.running import FUNCTION_WORDS
+from foreword.text.function_words import FUNCTION_WORDS
 
 
 class Strength(IntEnum):
@@ -18,14 +18,35 @@ class Strength(IntEnum):
 
 _KEY_KINDS = "api|access|secret|private|licen[cs]e|wi-?fi|wpa2?|ssh|encryption|master|recovery"
 _TOKEN_KINDS = "api|access|auth|bearer|refresh|client"
-# A label is matched from its stem on, and looks back for a word that must come before that.
-STRONG = (
-    r"(?:(?i:(?:pass|(?<!\p{L})pass[ -])(?:word|wd|phrase|code|wort|wörter)s?|(?<=mots? de )passe"
-    r"|kennwort|kennwörter|contraseñas?|senhas?|wachtwoord(?:en)?|парол[ьи]"
-    rf"|(?<=(?:{_KEY_KINDS})[ _-]?)keys?|(?<=(?:{_TOKEN_KINDS})[ _-]?)(?:token|secret)s?"
-    r"|(?:seed|recovery|backup|mnemonic)[ _-](?:phrases?|words|codes?|key)"
-    r"|(?<!\p{L})(?:pwd?|psk|creds|credentials?|logins|login details))|(?<!\p{L})PINs?)(?!\p{L})"
+# After these, credentials are a person's qualifications.
+_QUALIFICATIONS = (
+    "academic|professional|teaching|educational|scholarly|scientific|medical|nursing|press"
+    "|diplomatic|green|environmental|democratic|conservative|liberal|impressive|impeccable"
 )
+# In characters. A label hides no value or unknown word that is further off in its sentence.
+LABEL_REACH = 400
+
+
+def _strong_label(gap: str) -> str:
+    """Return the pattern of a strong label whose words are parted by `gap`.
+
+    It matches from the label's stem on, and looks back for a word that must come before that.
+    """
+    any_case = (
+        rf"(?:pass|(?<!\p{{L}})pass{gap})(?:word|wd|phrase|code|wort|wörter)s?",
+        rf"(?<=mots?{gap}de{gap})passe",
+        r"kennwort|kennwörter|contraseñas?|senhas?|wachtwoord(?:en)?|парол[ьи]",
+        rf"(?<=(?:{_KEY_KINDS})(?:{gap})?)keys?",
+        rf"(?<=(?:{_TOKEN_KINDS})(?:{gap})?)(?:token|secret)s?",
+        rf"(?:seed|recovery|backup|mnemonic){gap}(?:phrases?|words|codes?|key)",
+        rf"(?:security|secret|memorable){gap}(?:answers?|questions?|word|code)",
+        rf"(?<!\p{{L}})(?:pwd?|psk|creds|logins|login{gap}details)",
+        rf"(?<!\p{{L}}|\b(?:{_QUALIFICATIONS})[ \t_-])credentials?",
+    )
+    return rf"(?:(?i:{'|'.join(any_case)})|(?<!\p{{L}})PINs?)(?!\p{{L}})"
+
+
+STRONG = _strong_label(gap=r"[ \t_-]{1,3}")
 WEAK = r"(?<!\p{L})(?i:pass|pins?|secrets?|tokens?|login|authorization|mnemonic|seed)(?!\p{L})"
 LABEL = rf"(?:(?P<strong>{STRONG})|{WEAK})"
 # `Password2`, `Password (old)`, `Password for the router`
@@ -38,11 +59,14 @@ QUALIFIER = (
 _STEMS = (
     *(b"pass", b"kennw", b"contrase", b"senha", b"wachtw", b"key", b"token", b"secret", b"seed"),
     *(b"recovery", b"backup", b"mnemonic", b"pw", b"psk", b"cred", b"login", b"pin", b"authoriz"),
+    *(b"security", b"memorable"),
 )
 _BULK = 10_000  # characters
 _STEP = 60_000  # characters, whose arrays fit in the processor's cache
 _CYRILLIC_STEM = re.compile("[пП](?:арол|АРОЛ)")
 _LABEL = regex.compile(LABEL)
+# Before parsing, line ends and markup may stand between a label's words.
+_LABEL_IN_SOURCE = regex.compile(_strong_label(gap=r"[\W_]{1,80}") + f"|{WEAK}")
 _ALONE = regex.compile(
     rf"\W*(?P<lead>(?:\S+ ){{0,4}}?\S*?){LABEL}{QUALIFIER}"
     r"(?i: (?:list|details|backup|old|new|notes|info|vault|work|home|(?:and|&|/) \S+))?[^\w.!?]*"
@@ -62,12 +86,21 @@ _EVERYDAY_LEAD = re.compile(
 
 
 def label_places(text: str) -> list[int]:
-    """Where the labels in a text begin, weak ones too, in order."""
+    """Return where the labels in prose begin, weak ones too, in order."""
+    return [place for place in _stem_places(text) if _LABEL.match(text, place)]
+
+
+def possible_label_places(source: str) -> list[int]:
+    """Return where labels may begin in text that is not yet parsed. With none, it holds none."""
+    return [place for place in _stem_places(source) if _LABEL_IN_SOURCE.match(source, place)]
+
+
+def _stem_places(text: str) -> list[int]:
     lowered = text.encode("ascii", "replace").lower()  # a byte for each character
     places = list(_stems_in_bulk(lowered) if len(lowered) > _BULK else _stems_in(lowered))
     if "л" in text or "Л" in text:
         places += [found.start() for found in _CYRILLIC_STEM.finditer(text)]
-    return [place for place in sorted(places) if _LABEL.match(text, place)]
+    return sorted(places)
 
 
 def _stems_in(text: bytes) -> Iterator[int]:
@@ -109,10 +142,11 @@ def strength_as_label(line: str) -> Strength:
     if len(line) > _LONGEST_LABEL:
         return Strength.NONE
     # Wide gaps part the titles of a table that is laid out with spaces.
-    return max(map(_strength_alone, re.split(r"\s{2,}", line)))
+    return max(map(strength_alone, re.split(r"\s{2,}", line)))
 
 
-def _strength_alone(text: str) -> Strength:
+def strength_alone(text: str) -> Strength:
+    """Return how surely a text is a label and nothing more, as `Wifi password` is."""
     if not (found := _ALONE.fullmatch(text)):
         return Strength.NONE
     # `Reset your password` is about passwords, and holds none.

@@ -4,23 +4,14 @@ from collections.abc import Iterator
 
 import regex
 
-# In other languages, a sentence shows by its length or its full stop.
-FUNCTION_WORDS = frozenset(
-    """
-    a about after all always an are as at be been before but by can could did do does for from had
-    has have he her his how i if in into is it its me my never no not on or our she should so that
-    the their them then there they this to too was we were what when who why will with would you
-    your
-    """.split()  # noqa: SIM905
-)
+from foreword.text.function_words import FUNCTION_WORDS
+from foreword.text.wrapping import ends_in_a_stop, join_certain_wraps
+
 _OPENERS = ("my", "our", "his", "her")
 _FEWEST_WORDS, _SURELY_RUNNING = 3, 6
 _WORD = regex.compile(r"(?<!\S)[\p{P}\p{S}]*(\p{L}[\p{L}\p{M}'’-]*)[\p{P}\p{S}]*(?!\S)")
-_STOP = regex.compile(r"(?r)[.!?…।؟][\"'”’»)]*\s*")
 _OPENING = 200  # characters in which a sentence has shown itself
 
-# A line this long was ended by the margin, and the next one goes on with its sentence.
-_WRAP = regex.compile(r"\t(?<=[^\t\n:]{45}\t)")
 # What stands between a name and its value. A value's first word may be followed by a remark.
 _SEPARATOR = regex.compile(r"[\t\n]|(?:[:=|→]|->| [-–—] )\s?(?:(\p{Ll}[^\s,;]*+)[,;]|(\S++) \()?")
 _NAME_INSIDE = regex.compile(r"\S \p{Lu}\p{Ll}+,? \p{L}")
@@ -35,16 +26,19 @@ def is_running(text: str) -> bool:
         return True
     # `My bank` opens a jotting as readily as a sentence.
     telling = words[1:] if len(words) == _FEWEST_WORDS and words[0].lower() in _OPENERS else words
-    has_grammar = any(word.lower() in FUNCTION_WORDS for word in telling) or _STOP.match(text)
-    return len(words) >= _FEWEST_WORDS and bool(has_grammar)
+    # In other languages, a sentence shows by its length or its full stop.
+    has_grammar = any(word.lower() in FUNCTION_WORDS for word in telling) or ends_in_a_stop(text)
+    return len(words) >= _FEWEST_WORDS and has_grammar
 
 
 def fragments_of(prose: str) -> Iterator[str]:
     """The stretches of prose that are no running sentence."""
+    if "\t" in prose:
+        prose = "\n".join(map(join_certain_wraps, prose.split("\n")))
     prose = _SPEAKER.sub(
         lambda found: "" if found[1].lower() in FUNCTION_WORDS else found[0], prose
     )
-    for clause in _SEPARATOR.split(_WRAP.sub(" ", prose)):
+    for clause in _SEPARATOR.split(prose):
         if not clause or clause.count(" ") > 2 * _SURELY_RUNNING or is_running(clause):
             continue
         words = clause.split()

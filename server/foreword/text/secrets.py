@@ -4,43 +4,33 @@ Keys that mix letters and digits need no label: the tokeniser never takes them f
 """
 
 from collections.abc import Iterable
-from enum import Enum, auto
+from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
 
-from foreword.text.labels import (
-    LABEL,
-    QUALIFIER,
-    STRONG,
-    Strength,
-    find_at_labels,
-    is_everyday,
-    label_places,
-    strength_as_label,
-)
-from foreword.text.running import FUNCTION_WORDS, is_running
+from foreword.text.labels import Strength, label_places, strength_alone, strength_as_label
+from foreword.text.running import is_running
+from foreword.text.secret_values import holds_cursor, sentences_giving_values, values_in
+from foreword.text.spans import Span, blanked
 from foreword.text.syntax import Kind, Paragraph
-from foreword.text.tokens import HEADING_SIGN, OPAQUE_SIGN, QUOTED_SIGN
+from foreword.text.tokens import HEADING_SIGN, QUOTED_SIGN
+from foreword.text.wrapping import ends_in_a_stop, join_certain_wraps, join_possible_wraps
 
-_LABEL_AND_VALUE = regex.compile(
-    rf"{LABEL}{QUALIFIER}[ \"'”*_]{{0,4}}(?:"
-    r"(?P<sign>:|=>?|-+>|→|⇒)\s*(?P<value>\S.{0,2000})"
-    # Prose has these too, so the value ends with its sentence.
-    r"|(?:[-–—|]|(?<= )(?i:is|was))\s+(?i:now\s)?(?P<value>\S(?:(?![.!?]\s).){0,300}))"
-)
-_LABEL_BESIDE = regex.compile(rf"\W*(?P<lead>(?:\S+ ){{0,3}}?\S*?){STRONG}\d*\W* (?P<value>\S.*)")
 _NAME_AND_VALUE = regex.compile(r"(?:\S+ ){0,3}\S+: ")
-_LONGEST_JOTTING = 200  # characters
+_COLUMN_GAP = regex.compile(r"[^\s.!?]  +\S")  # in a table that is laid out with spaces
+_LINE = regex.compile(r"[^\t]+")
+_LONGEST_LABEL = 200  # characters, of a label that is wrapped over several lines
 
 
-class Reach(Enum):
-    """What a label that stood alone on its line still governs."""
+class Reach(IntEnum):
+    """What a label that stood alone on its line still governs. A higher one hides more."""
 
-    NOTHING = auto()
-    NEXT = auto()  # whatever comes next
-    LIST = auto()  # the rest of the list or table that came next
-    FRAGMENTS = auto()  # lines that are no running sentence, up to the first that is
+    NOTHING = 0
+    FRAGMENTS = 1  # lines that are no running sentence, up to the first that is
+    LIST = 2  # the rest of the list or table that came next
+    NEXT = 3  # whatever comes next
 
 
 class Taint(NamedTuple):
@@ -87,13 +77,13 @@ class _Redactor:
 
     def _heading(self, heading: Paragraph) -> str:
         if 0 < self.taint.section < heading.level:
-            return self._governed(heading.text, Strength.STRONG)
-        strength = strength_as_label(heading.text)
+            return self._redacted_cell(heading.text, Strength.STRONG)
+        strength = _strength_of_cell(heading.text)
         if strength is Strength.STRONG:
             self.taint = Taint(section=heading.level)
         else:
             self.taint = Taint(reach=Reach.FRAGMENTS) if strength else UNTAINTED
-        return self._without_values(heading.text)
+        return self._redacted_cell(heading.text, Strength.NONE)
 
     def _enter(self, paragraph: Paragraph) -> bool:
         """Move the taint on to a paragraph. True if a label above governs the whole of it."""
@@ -110,32 +100,47 @@ class _Redactor:
         return is_governed
 
     def _text(self, paragraph: Paragraph, is_governed: bool) -> str:
-        shown = []
-        for line in paragraph.text.split("\t"):
+        """Read a paragraph as few lines and as many, and hide whatever either reading hides."""
+        text, taint_before = paragraph.text, self.taint
+        many_lines, few_lines = _as_most_lines(text), join_possible_wraps(text)
+        spans = self._hidden_in_lines(many_lines, paragraph.level, is_governed)
+        if few_lines != many_lines:
+            first_taint, self.taint = self.taint, taint_before
+            more = self._hidden_in_lines(few_lines, paragraph.level, is_governed)
+            spans += [span for span in more if not holds_cursor(text[slice(*span)], self._cursor)]
+            self.taint = max(first_taint, self.taint, key=lambda taint: taint.reach)
+        return blanked(text, spans)
+
+    def _hidden_in_lines(self, text: str, list_depth: int, is_governed: bool) -> list[Span]:
+        spans = []
+        for found in _LINE.finditer(text):
+            line, (start, stop) = found[0], found.span()
             if self.taint.reach is Reach.NEXT:  # the label was the line above
                 is_governed = True
-                reach = Reach.LIST if paragraph.level else Reach.FRAGMENTS
+                reach = Reach.LIST if list_depth else Reach.FRAGMENTS
                 self.taint = self.taint._replace(reach=reach)
-                shown.append(OPAQUE_SIGN if " " not in line else self._blanked(line))
-            elif is_governed:
-                shown.append(self._blanked(line))
-            else:
-                shown.append(self._governed(line, self._strength_of_reach(line)))
-            self._note_label(line, paragraph.level)
-        return "\t".join(shown)
+                if " " not in line:  # it is surely the value, even while it is being typed
+                    spans.append((start, stop))
+            strength = Strength.STRONG if is_governed else self._strength_of_reach(line)
+            spans += [(start + a, start + b) for a, b in self._hidden(line, strength)]
+            label = strength_as_label(line)
+            if start and len(line) < _LONGEST_LABEL:  # a label may have begun on a line above
+                so_far = text[max(stop - _LONGEST_LABEL, 0) : stop].replace("\t", " ")
+                label = max(label, strength_as_label(so_far))
+            self._note_label(label, list_depth)
+        return spans
 
     def _strength_of_reach(self, line: str) -> Strength:
         if self.taint.reach is not Reach.FRAGMENTS:
             return Strength.NONE
-        if is_running(line) and not _NAME_AND_VALUE.match(line):
+        if is_running(line) and not (_NAME_AND_VALUE.match(line) or _COLUMN_GAP.search(line)):
             self.taint = self.taint._replace(reach=Reach.NOTHING, list_depth=0)
             return Strength.NONE
         return Strength.STRONG
 
-    def _note_label(self, line: str, list_depth: int) -> None:
+    def _note_label(self, strength: Strength, list_depth: int) -> None:
         if self.taint.reach is Reach.LIST:
             return
-        strength = strength_as_label(line)
         if strength is Strength.STRONG:
             self.taint = self.taint._replace(reach=Reach.NEXT, list_depth=list_depth)
         elif strength is Strength.WEAK:
@@ -149,62 +154,48 @@ class _Redactor:
             from_the_left = max(from_the_left, Strength.WEAK)
         shown = []
         for column, cell in enumerate(cells):
-            shown.append(self._governed(cell, max(from_the_left, columns[column])))
-            strength = strength_as_label(cell)
+            shown.append(self._redacted_cell(cell, max(from_the_left, columns[column])))
+            strength = _strength_of_cell(cell)
             from_the_left = max(from_the_left, strength)
             columns[column] = max(columns[column], strength)
         self.taint = self.taint._replace(columns=tuple(columns) if any(columns) else ())
         return shown
 
-    def _governed(self, text: str, strength: Strength) -> str:
-        if strength is Strength.STRONG or (strength is Strength.WEAK and not is_running(text)):
-            return self._blanked(text)
-        return self._without_values(text)
+    def _redacted_cell(self, text: str, strength: Strength) -> str:
+        """Redact a cell or heading, which is one line however it is wrapped."""
+        return blanked(text, self._hidden(text.replace("\t", " "), strength))
 
-    def _blanked(self, text: str) -> str:
-        if self._holds_cursor(text):
-            return self._without_values(text)
-        return OPAQUE_SIGN if text else ""
+    def _hidden(self, line: str, strength: Strength) -> list[Span]:
+        """Return what to hide of a line that a label of this strength governs."""
+        is_secret = strength is Strength.STRONG or (strength and not is_running(line))
+        if is_secret and line and not holds_cursor(line, self._cursor):
+            return [(0, len(line))]
+        return values_in(line, self._cursor)
 
-    def _without_values(self, line: str) -> str:
-        """The line without what labels in it govern."""
-        kept = []
-        end = 0
-        for found in find_at_labels(_LABEL_AND_VALUE, line):
-            start = found.start("value")
-            if start >= end and (length := self._secret_length(found)):
-                kept.append(f"{line[end:start]} {OPAQUE_SIGN}")
-                end = start + length
-        if kept:
-            return "".join(kept) + line[end:]
-        return self._without_value_beside(line)
 
-    def _secret_length(self, found: regex.Match[str]) -> int:
-        """How much of the value after a label is to be blanked out."""
-        value = found["value"]
-        if found["strong"]:
-            if self._holds_cursor(value) and (not found["sign"] or is_running(value)):
-                first_word = value.partition(" ")[0]
-                return 0 if self._holds_cursor(first_word) else len(first_word)
-            return len(value)
-        if self._holds_cursor(value) or is_running(value):
-            return 0
-        lead = found.string[max(found.start() - 40, 0) : found.start()]
-        if not found["sign"]:  # `token is x` is a jotting, and `when the token is read` is not
-            return 0 if is_everyday(lead) or is_running(lead) or " " in value else len(value)
-        is_phrase = " " in value.strip() or value.endswith(".")
-        return 0 if is_everyday(lead) and is_phrase else len(value)
+def _strength_of_cell(text: str) -> Strength:
+    """Judge a cell or heading as a label, both whole and by its last line."""
+    whole, last_line = text.replace("\t", " ").strip(), text.rpartition("\t")[2]
+    return max(map(strength_as_label, {whole, last_line}))
 
-    def _without_value_beside(self, line: str) -> str:
-        """As in `Wifi password swordfish`, with nothing but a space between."""
-        if len(line) > _LONGEST_JOTTING or self._holds_cursor(line) or not label_places(line):
-            return line
-        found = _LABEL_BESIDE.fullmatch(line)
-        if not found or is_running(found["value"]):
-            return line
-        if not FUNCTION_WORDS.isdisjoint(found["lead"].lower().split()) and is_running(line):
-            return line
-        return line[: found.start("value")] + OPAQUE_SIGN
 
-    def _holds_cursor(self, text: str) -> bool:
-        return self._cursor is not None and self._cursor in text
+def _as_most_lines(paragraph: str) -> str:
+    """Return a paragraph with a tab at each break that its writer could have meant."""
+    if "\t" not in paragraph:
+        return paragraph
+    joined = join_certain_wraps(paragraph)
+    breaks = {found.start() for found in regex.finditer("\t", joined)}
+    # A jotted label keeps its own line, however long the lines around it are.
+    for found in _LINE.finditer(paragraph):
+        line, (start, stop) = found[0], found.span()
+        if len(line) > _LONGEST_LABEL or ends_in_a_stop(line) or not label_places(line):
+            continue
+        if stop in breaks or stop == len(paragraph):
+            breaks.add(start - 1)
+        elif not (start and line[0].islower()) and strength_alone(line) is Strength.STRONG:
+            breaks |= {start - 1, stop}
+    one_line = paragraph.replace("\t", " ")
+    for start, stop in sentences_giving_values(one_line):
+        breaks -= set(range(start, stop))
+    cuts = [-1, *sorted(breaks - {-1}), len(paragraph)]
+    return "\t".join(one_line[start + 1 : stop] for start, stop in pairwise(cuts))

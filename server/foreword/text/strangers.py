@@ -1,24 +1,28 @@
 """Blanking out secrets that show only to one who knows the language's words."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 import regex
 
-from foreword.text.labels import STRONG, find_at_labels
-from foreword.text.tokens import OPAQUE_SIGN, is_term
+from foreword.text.labels import LABEL_REACH, STRONG, find_at_labels
+from foreword.text.spans import Span, blanked
+from foreword.text.tokens import is_term
+from foreword.text.wrapping import join_possible_wraps
 
 # It starts at the hyphen and looks back, which is far quicker than trying every word.
 _COMPOUND = regex.compile(r"-(?<=(?<![\w-])(?P<head>\w{1,40})-)\w[\w-]{0,200}")
-_TO_SENTENCE_END = regex.compile(
-    rf"(?:{STRONG}|(?i:login)\b)(?P<rest>(?:(?![.!?]\s)[^\n]){{0,150}})"
-)
-_SENTENCE_SO_FAR = regex.compile(r"(?r)(?:(?![.!?]\s)[^\n]){0,60}")
-_BEFORE_A_VALUE = regex.compile(r"\d*\W*(?:(?:is|was|to)\W+)?")
+_LABEL = regex.compile(rf"{STRONG}|(?i:login)\b")
+# A sentence ends at a stop, or one word past a line break, since that word may be the value.
+_IN_SENTENCE = rf"(?:(?![.!?]\s)[^\t\n]){{0,{LABEL_REACH}}}"
+_REST_OF_SENTENCE = regex.compile(rf"{_IN_SENTENCE}(?:\t\S{{1,40}})?")
+_SENTENCE_SO_FAR = regex.compile(rf"(?r)(?:\S{{0,40}}[^\s.!?]\t)?{_IN_SENTENCE}")
+# The words that show a capitalised word beside them to be a person or a product, and no value.
+_BEFORE_A_NAME = regex.compile(r"(?ri)\b(?:ask|asked|tell|told|by|manager|mrs?|ms|dr)\s")
+_AFTER_A_NAME = regex.compile(r"\s(?:said|says|knows|has|changed|reset|forgot|sent|gave)\b")
 _WORD = regex.compile(r"\b[\w'’]+")
 _SHORTEST_PART = 4
 
 IsKnown = Callable[[str], bool]
-Span = tuple[int, int]
 
 
 def hide_strangers(prose: str, is_known: IsKnown) -> str:
@@ -26,26 +30,28 @@ def hide_strangers(prose: str, is_known: IsKnown) -> str:
 
 
 def near_labels(prose: str, is_known: IsKnown) -> Iterator[Span]:
-    """Unknown words in a label's sentence. One with a capital is a name, unless it comes next."""
-    for found in find_at_labels(_TO_SENTENCE_END, prose):
-        before = _SENTENCE_SO_FAR.match(prose, endpos=found.start())
-        gap = _BEFORE_A_VALUE.match(prose, found.start("rest"))
-        assert before and gap  # both match the empty string
-        for span in (before.span(), found.span("rest")):
-            for word in _WORD.finditer(prose, *span):
-                is_name = word[0].istitle() and word[0].isalpha() and word.start() != gap.end()
-                if not is_name and word.end() != found.start() and _is_strange(word[0], is_known):
+    """Yield the unknown words in each label's sentence, except those that are plainly names."""
+    if not (labels := list(find_at_labels(_LABEL, prose))):
+        return
+    text = "\n".join(map(join_possible_wraps, prose.split("\n")))
+    for label in labels:
+        before = _SENTENCE_SO_FAR.match(text, endpos=label.start())
+        after = _REST_OF_SENTENCE.match(text, label.end())
+        assert before and after  # both match the empty string
+        for span in (before.span(), after.span()):
+            for word in _WORD.finditer(text, *span):
+                is_part_of_label = word.end() == label.start()
+                if not is_part_of_label and _is_strange(word[0], is_known) and not _is_name(word):
                     yield word.span()
 
 
-def blanked(prose: str, spans: Iterable[Span]) -> str:
-    kept = []
-    end = 0
-    for start, stop in sorted(spans):
-        if start >= end:
-            kept += [prose[end:start], OPAQUE_SIGN]
-        end = max(end, stop)
-    return "".join(kept) + prose[end:]
+def _is_name(word: regex.Match[str]) -> bool:
+    if not (word[0].istitle() and word[0].isalpha()):
+        return False
+    text = word.string
+    return bool(
+        _BEFORE_A_NAME.match(text, endpos=word.start()) or _AFTER_A_NAME.match(text, word.end())
+    )
 
 
 def _keys_in_parts(prose: str, is_known: IsKnown) -> Iterator[Span]:

@@ -1,12 +1,16 @@
 """An open document's tokens, kept current block by block."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from foreword.background import print_warning
+from foreword.errors import describe_failure
+from foreword.files.kinds import has_encrypted_parts
+from foreword.logs import log_failure
 from foreword.text.document import PART_SIZE, BlockChange, Document
 from foreword.vocabulary import Counts, Ids, joined
 from foreword.workspace.reading import Reader, Reading, is_writing, without_seed_phrases
@@ -20,7 +24,14 @@ class Shared(NamedTuple):
 
 
 class Buffer:
-    def __init__(self, document: Document, path: Path | None, reader: Reader) -> None:
+    def __init__(
+        self,
+        document: Document,
+        path: Path | None,
+        reader: Reader,
+        warn: Callable[[str], None] = print_warning,
+    ) -> None:
+        self._warn = warn
         self.document = document
         self.path = path
         self._reader = reader
@@ -29,13 +40,21 @@ class Buffer:
         self._is_unread = bytearray([True]) * document.block_count  # the same, quick to search
         self._under_way: tuple[int, Iterator[None]] | None = None
         self._shared: tuple[frozenset[str], Shared] | None = None
+        self._has_encrypted_parts: bool | None = None  # until it is asked for
         self.counts = np.zeros(0, np.float32)
 
     @property
     def is_writing(self) -> bool:
         return is_writing(self.document, self.path.name if self.path else "")
 
+    @property
+    def has_encrypted_parts(self) -> bool:
+        if self._has_encrypted_parts is None:
+            self._has_encrypted_parts = has_encrypted_parts("".join(self.document.lines))
+        return self._has_encrypted_parts
+
     def apply(self, change: BlockChange) -> None:
+        self._has_encrypted_parts = None
         for block in range(change.first, change.first + change.removed):
             self.forget(block)
         span = slice(change.first, change.first + change.removed)
@@ -96,9 +115,13 @@ class Buffer:
 
     def _read_in_steps(self, block: int) -> Iterator[None]:
         parts = []
-        for prose in self.document.prose(block):
-            yield
-            parts.append(self._reader.read(prose))
+        try:
+            for prose in self.document.prose(block):
+                yield
+                parts.append(self._reader.read(prose))
+        except Exception as error:  # which must cost the other blocks and documents nothing
+            log_failure(error)
+            self._warn(f"Part of {self.path or 'an open document'} {describe_failure(error)}")
         self._under_way = None
         reading = parts[0] if len(parts) == 1 else Reading.of_parts(parts)
         if (shortfall := len(self._reader.words) - len(self.counts)) > 0:

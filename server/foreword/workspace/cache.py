@@ -1,6 +1,7 @@
 """The tokens of each file that was read, kept on disk so that the next start need not read it.
 
-Nothing depends on the cache: whatever goes wrong with it costs only time.
+Nothing depends on the cache: whatever goes wrong with it costs only time. So where an entry must go
+and cannot be erased, as on a full disk, the whole cache is deleted.
 """
 
 import os
@@ -16,11 +17,11 @@ import diskcache
 import numpy as np
 
 from foreword.vocabulary import Ids
-from foreword.workspace.cache_folder import RULES_VERSION, cache_folder, mark_as_current
+from foreword.workspace.cache_folder import cache_folder, mark_as_current, rules_version
 
 SIZE_LIMIT = 256 * 10**6  # bytes
 
-_RULES = f"{RULES_VERSION}.".encode()  # how each key begins
+_RULES = f"{rules_version()}.".encode()  # how each key begins
 _HEADER = struct.Struct("<II")  # CRC-32 of the rest, and the length of the word list
 
 
@@ -104,12 +105,11 @@ class Cache:
 
     def purge(self, is_unwanted: Callable[[str], bool]) -> None:
         """Erase what came from files that have since changed or vanished, or are unwanted."""
-        keys = self._keys()
-        self._erase([key for key in keys if not _is_current(key) or is_unwanted(_path_in(key))])
+        self._erase(lambda key: not _is_current(key) or is_unwanted(_path_in(key)))
 
     def purge_older_rules(self) -> None:
         """What they let through may be a secret by today's."""
-        self._erase([key for key in self._keys() if not key.startswith(_RULES)])
+        self._erase(lambda key: not key.startswith(_RULES))
         if all(key.startswith(_RULES) for key in self._keys()):
             mark_as_current()
 
@@ -118,16 +118,24 @@ class Cache:
         self.purge(lambda _: True)
         self._discard()
 
-    def _erase(self, stale: list[bytes]) -> None:
+    def _erase(self, is_stale: Callable[[bytes], bool]) -> None:
+        is_erased = False
         with self._guard():
-            if stale and self._store is not None:
-                with self._store.transact():
-                    for key in stale:
-                        self._store.delete(key)
-            # Deleted rows linger in the write-ahead log until it is emptied.
             if self._store is not None:
-                with closing(sqlite3.connect(cache_folder() / "cache.db", timeout=2)) as database:
-                    database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                self._delete_rows(list(filter(is_stale, self._store)))
+                is_erased = True
+        if not is_erased:
+            self._discard()
+            self._open()
+
+    def _delete_rows(self, keys: list[bytes]) -> None:
+        if keys:
+            with self._store.transact():
+                for key in keys:
+                    self._store.delete(key)
+        # Deleted rows linger in the write-ahead log until it is emptied.
+        with closing(sqlite3.connect(cache_folder() / "cache.db", timeout=2)) as database:
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _keys(self) -> list[bytes]:
         with self._guard():

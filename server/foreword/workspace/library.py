@@ -80,7 +80,7 @@ class Library:
         self._host.finish(_INDEXING)
 
     def open(self, document: Document, path: Path | None) -> None:
-        self._buffers[document] = Buffer(document, path, self._reader)
+        self._buffers[document] = Buffer(document, path, self._reader, self._host.warn)
 
     def edit(self, document: Document, change: BlockChange) -> None:
         self._buffers[document].apply(change)
@@ -108,10 +108,11 @@ class Library:
         above = below = other_buffers = NO_IDS
         tallies = []
         if self._index:
-            sharing = [b for b in reversed(self._buffers.values()) if self._stands_for_its_file(b)]
+            others = (other for other in reversed(self._buffers.values()) if other is not buffer)
+            sharing = list(filter(self._stands_for_its_file, others))
             self._index.withdraw({str(b.path) for b in (*sharing, buffer)})
             for source in sharing:
-                if source is not buffer and source.is_writing:
+                if source.is_writing:
                     room = _OTHER_BUFFERS - len(other_buffers)
                     shared = source.shared(self._index.recurring, room)
                     other_buffers = joined([other_buffers, shared.ids[:room]])
@@ -140,7 +141,8 @@ class Library:
         if not (buffer.path and self._index and str(buffer.path) in self._index):
             return False
         syntax = buffer.document.syntax
-        return syntax is syntax_of_file(buffer.path.name) and syntax is not MAIL
+        is_read_alike = syntax is syntax_of_file(buffer.path.name) and syntax is not MAIL
+        return is_read_alike and not buffer.has_encrypted_parts
 
     def _hear(self, message: Message) -> None:
         if isinstance(message, Notice):

@@ -3,25 +3,36 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from email.parser import BytesHeaderParser
+from email.message import Message
 from email.utils import getaddresses
 from pathlib import Path
 from typing import NamedTuple
 
-from foreword.files.mail import messages_in, unquoted_prose
+from foreword.errors import describe_failure
+from foreword.files.mail import headers_of, messages_in, unquoted_prose
 from foreword.workspace.cache import Stamp
 
-_SENT = re.compile(r"\b(?:sent|outbox|drafts?|gesendet\w*|envoy\w+|enviados)\b", re.IGNORECASE)
+_SENT = re.compile(
+    r"\b(?:sent|outbox|gesendet\w*|envoy\w+|enviad[oa]s|inviat[ai]|verzonden|отправленные)\b",
+    re.IGNORECASE,
+)
+_DRAFTS = re.compile(r"\bdrafts?\b", re.IGNORECASE)
 _INBOX = re.compile(r"\binbox\b", re.IGNORECASE)
 # Spam is often sent in its victim's name.
-_DISCARDED = re.compile(r"\b(?:spam|junk|trash|deleted)\b", re.IGNORECASE)
-_LONGEST_HEADER = 100_000  # bytes
+_DISCARDED = re.compile(
+    r"\b(?:spam|junk|trash|deleted|papierkorb|gelöscht\w*|corbeille|papelera|cestino|lixeira"
+    r"|корзина)\b",
+    re.IGNORECASE,
+)
+# Gmail exports one file of this name, and says in each message where that was filed.
+_GMAIL_EXPORT = re.compile(r"including spam and trash", re.IGNORECASE)
 
 
 class _Envelope(NamedTuple):
     sender: str
     recipients: tuple[str, ...]
-    was_sent: bool
+    was_sent: bool  # it is filed as the writer's own
+    was_delivered: bool  # it has passed through a server
     was_received: bool
 
 
@@ -59,23 +70,38 @@ class Mailboxes:
             if not isinstance(error, FileNotFoundError):
                 self.faults[stamp.path] = f"cannot be read: {error.strerror}."
             return []
+        except Exception as error:
+            self.faults[stamp.path] = describe_failure(error)
+            return []
         return list(filter(None, envelopes))
 
 
 def _envelope_of(message: bytes, path: str) -> _Envelope | None:
-    headers = BytesHeaderParser().parsebytes(message[:_LONGEST_HEADER])
+    headers = headers_of(message)
 
     def addresses(*fields: str) -> tuple[str, ...]:
         values = [str(value) for field in fields for value in headers.get_all(field, [])]
         return tuple(sorted({address.lower() for _, address in getaddresses(values) if address}))
 
-    filed_under = f"{_mailbox_name(Path(path))} {headers.get('X-Gmail-Labels', '')}"
+    filed_under = _filed_under(headers, Path(path))
     if _DISCARDED.search(filed_under) or not (senders := addresses("From")):
         return None
-    was_sent = bool(_SENT.search(filed_under))
     was_delivered = "Received" in headers or "Delivered-To" in headers
+    # Some servers add `Received` to the copy in Sent, but none adds it to a draft.
+    was_sent = bool(_SENT.search(filed_under)) and "Delivered-To" not in headers
+    was_sent |= bool(_DRAFTS.search(filed_under)) and not was_delivered
     was_received = not was_sent and (was_delivered or bool(_INBOX.search(filed_under)))
-    return _Envelope(senders[0], addresses("To", "Cc", "Delivered-To"), was_sent, was_received)
+    recipients = addresses("To", "Cc", "Delivered-To")
+    return _Envelope(senders[0], recipients, was_sent, was_delivered, was_received)
+
+
+def _filed_under(headers: Message, path: Path) -> str:
+    """Return the names of the folders or labels under which a message was filed."""
+    if "X-Gmail-Labels" not in headers:
+        return _GMAIL_EXPORT.sub("", _mailbox_name(path))
+    labels = [label.strip() for label in str(headers["X-Gmail-Labels"]).split(",")]
+    # The writer's own labels, such as `Junk food`, say nothing of whose a message is.
+    return " ".join(label for label in labels if " " not in label)
 
 
 def _mailbox_name(path: Path) -> str:
@@ -86,11 +112,14 @@ def _mailbox_name(path: Path) -> str:
 
 def _writers_addresses(envelopes: list[_Envelope]) -> frozenset[str]:
     """The senders in a Sent folder; or else the one address that is party to most messages."""
-    if senders := frozenset(envelope.sender for envelope in envelopes if envelope.was_sent):
-        return senders
+    if filed_as_sent := [envelope for envelope in envelopes if envelope.was_sent]:
+        # One that was delivered may have been misfiled, so it counts only for the usual sender.
+        senders = {envelope.sender for envelope in filed_as_sent if not envelope.was_delivered}
+        uses = Counter(envelope.sender for envelope in filed_as_sent)
+        return frozenset({*senders, max(uses, key=lambda name: (uses[name], name in senders))})
     party_to: Counter[str] = Counter()
     sent: Counter[str] = Counter()
-    for sender, recipients, _, was_received in envelopes:
+    for sender, recipients, *_, was_received in envelopes:
         party_to.update(recipients if was_received else {sender, *recipients})
         sent[sender] += not was_received
     most = max(party_to.values(), default=0)

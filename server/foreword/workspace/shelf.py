@@ -7,13 +7,16 @@ two files have the same digest, they are read again to see whether they have the
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from foreword.errors import UnreadableError
+from foreword.errors import UnreadableError, describe_failure
+from foreword.files.kinds import has_encrypted_parts
 from foreword.files.mail import is_mail
+from foreword.logs import log_failure
 from foreword.text.document import Document
 from foreword.text.encoding import decode
 from foreword.text.syntaxes import PLAIN, syntax_of_file
@@ -98,26 +101,32 @@ class Shelf:
 
     def _read(self, stamp: Stamp) -> Entry | None:
         """None for what is not writing or cannot be read, neither of which is cached."""
-        path = Path(stamp.path)
         try:
-            if is_mail(stamp.path):
-                return self._entry_for(stamp, self._mailboxes.own_prose(stamp))
-            text = decode(path.read_bytes())
+            if entry := self._entry_if_writing(stamp):
+                return entry
         except OSError as error:  # it is tried again at the next update
             if not isinstance(error, FileNotFoundError):
                 self.faults[stamp.path] = f"cannot be read: {error.strerror}."
             return None
         except UnreadableError as error:
             self.faults[stamp.path] = str(error)
-        else:
-            document = Document(text, syntax_of_file(path.name) or PLAIN)
-            if is_writing(document, path.name):
-                entry = self._entry_for(stamp, _long_stretches(document))
-                # Text without one word may be encrypted, and its buffer the plain text.
-                if not set(entry.words).issubset(MARKS) or not text.strip():
-                    return entry
+        except Exception as error:  # whatever one file does to a parser, the others are still read
+            log_failure(error)
+            self.faults[stamp.path] = describe_failure(error)
         self._files[stamp] = _File(None, [], [])
         return None
+
+    def _entry_if_writing(self, stamp: Stamp) -> Entry | None:
+        if is_mail(stamp.path):
+            return self._entry_for(stamp, self._mailboxes.own_prose(stamp))
+        path = Path(stamp.path)
+        text = decode(path.read_bytes())
+        document = Document(text, syntax_of_file(path.name) or PLAIN)
+        if not is_writing(document, path.name) or has_encrypted_parts(text):
+            return None
+        entry = self._entry_for(stamp, _long_stretches(document))
+        # Text without one word may be encrypted, and its buffer the plain text.
+        return None if text.strip() and set(entry.words).issubset(MARKS) else entry
 
     def _entry_for(self, stamp: Stamp, prose: Iterator[str]) -> Entry:
         reader = self._reader
@@ -162,14 +171,9 @@ class Shelf:
 
 def _long_stretches(document: Document) -> Iterator[str]:
     """Its prose. Each reading has a fixed cost, which short blocks can share."""
-    parts: list[str] = []
-    for block in range(document.block_count):
-        for prose in filter(None, document.prose(block)):
-            parts.append(prose)
-            if len(parts) == 50:
-                yield "\n".join(parts)
-                parts = []
-    yield "\n".join(parts)
+    parts = document.all_prose()
+    while stretch := "\n".join(islice(parts, 50)):
+        yield stretch
 
 
 def _digest(word: str) -> str:

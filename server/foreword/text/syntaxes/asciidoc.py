@@ -4,11 +4,24 @@ from typing import NamedTuple
 
 import regex
 
-from foreword.text.syntaxes.linewise import BREAK, CODE, NOTHING, Line, Linewise, heading, item, row
-from foreword.text.tokens import OPAQUE_SIGN
+from foreword.text.syntaxes.linewise import (
+    BREAK,
+    CODE,
+    NOTHING,
+    Line,
+    Linewise,
+    heading,
+    item,
+    part_of_table,
+    row,
+    without_markup,
+)
+from foreword.text.syntaxes.tables import CellCount
 
 _CODE_FENCE = regex.compile(r"(-{4,}|\.{4,}|\+{4,}|/{4,})$|(```)[^`]*$")
-_PROSE_FENCE = regex.compile(r"={4,}|\*{4,}|_{4,}|--|\+|'''|<<<|[|,:!]={3,}")
+_PROSE_FENCE = regex.compile(r"={4,}|\*{4,}|_{4,}|--|\+|'''|<<<|[:!]={3,}")
+_TABLE_FENCE = regex.compile(r"[|,]={3,}")
+_COLUMNS = regex.compile(r"""\[.*\bcols=(?|"([^"]*)"|'([^']*)'|([^,\]]*))""")
 _UNDERLINE = regex.compile(r"([-=~^+])\1+")
 _ATTRIBUTES = regex.compile(r"\[[^\]]*\]{0,2}|\[[^\[\]]*\[.*\]")
 _CODE_STYLE = regex.compile(
@@ -20,10 +33,11 @@ _HEADING = regex.compile(r"(={1,6}|#{1,6}) +")
 _LABEL = regex.compile(r"\.(?=[^\s.])|(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION): +")
 _MARKER = regex.compile(r"(?:\*{1,5}|-|\.{1,5}|\d+\.|[a-z]\.|<[\d.]+>)(?: +\[[ x*]\])?(?: +|$)")
 _TERM = regex.compile(r"(?<=\S)(?::{2,4}|;;)(?: +|$)")
-_CELL = regex.compile(r"(?:(?<!\S)[\d.+*<>^]*[adehlms]?)?(?<!\\)\|")
+_CELL = regex.compile(r"(?:(?<!\S)(?:(?P<span>\d\d?)[+*])?[\d.+*<>^]*[adehlms]?)?(?<!\\)\|")
 _INLINE = regex.compile(
     r"``(?P<text>[^`]+?)''(?!\w)|`(?P<text>\w[\w ]*)'(?![\w`])"  # quotations, in the old way
     r"|(?<!\w)[\"']`(?P<text>)|`[\"'](?P<text>)(?!\w)|``.*?(?:``|$)|`[^`]*+`?"
+    r"|\+\+(?P<text>[^\w\s+]{1,3}|_)\+\+"  # an escaped sign
     r"|\+\+\+.*?(?:\+\+\+|$)|\+\+\S.*?\+\+|(?<![\w+])\+(?=[^\s+])[^+]*+(?<=\S)\+(?!\w)"
     r"|\b(?:footnote:[\w-]*|(?:link|xref|mailto|https?):[^\s\[]*+)\[(?P<text>[^\]]*?)\^?(?:\]|$)"
     r"|\b\w+:[^\s\[]*+\[[^\]]*+\]?"
@@ -44,40 +58,88 @@ class _State(NamedTuple):
     title_length: int = 0  # of the last line, if an underline could make it a heading
 
 
-class AsciiDoc(Linewise[_State]):
+class _Table(NamedTuple):
+    fence: str = ""  # that will close it; none if only its attributes have been read
+    cells: CellCount = CellCount()
+
+
+class AsciiDoc(Linewise[tuple[_State, _Table]]):
     suffixes = (".adoc", ".asciidoc")
     language_ids = ("asciidoc", "adoc", "asciidoctor")
-    first_state = _State()
+    first_state = (_State(), _Table())
 
-    def read_line(self, line: str, state: _State) -> tuple[Line, _State]:
-        text = line.strip()
-        if state.fence:
-            return (BREAK, _State()) if line.rstrip() == state.fence else (CODE, state)
-        if not text:
-            return BREAK, _State(in_list=state.in_list and not state.in_paragraph)
-        fits_title = state.title_length and abs(len(text) - state.title_length) < 2
-        if fits_title and _UNDERLINE.fullmatch(text):
-            return Line(underlines="=-~^+".index(text[0]) + 1), _State()
-        if fence := _CODE_FENCE.match(line.rstrip()):
-            return CODE, _State(fence=fence[1] or fence[2])
-        if _PROSE_FENCE.fullmatch(text):
-            return BREAK, _State(fence=text if state.has_code_style and text == "--" else "")
-        if line.startswith("//"):
-            return NOTHING, state
-        if line.startswith("[") and _ATTRIBUTES.fullmatch(text):
-            is_code = state.has_code_style or bool(_CODE_STYLE.match(text))
-            return BREAK, _State(has_code_style=is_code)
-        if state.in_code_paragraph:
-            return CODE, state
-        if _SETTING.fullmatch(line.rstrip()):
-            return BREAK, _State()
-        return _text_line(line, state)
+    def read_line(
+        self, line: str, state: tuple[_State, _Table]
+    ) -> tuple[Line, tuple[_State, _Table]]:
+        block, table = state
+        if not block.fence and _TABLE_FENCE.fullmatch(fence := line.strip()):
+            return BREAK, (_State(), _Table() if table.fence else table._replace(fence=fence))
+        if table.fence:
+            return _read_table_line(line, block, table)
+        if columns := _COLUMNS.match(line):
+            table = _Table(cells=CellCount(width=_column_count(columns[1])))
+        elif line.strip() and not line.startswith(("[", ".")):  # which may precede a table
+            table = _Table()
+        read, block = _read_line(line, block)
+        return read, (block, table)
 
     def inline(self, text: str) -> str:
-        return _INLINE.sub(self._text_for, text)
+        return without_markup(_INLINE, text)
 
-    def _text_for(self, found: regex.Match[str]) -> str:
-        return OPAQUE_SIGN if found["text"] is None else self.inline(found["text"])
+
+def _column_count(columns: str) -> int:
+    """Count the columns in the attribute `cols`: 3 for `3`, for `1,2,1` and for `2*,a`."""
+    if columns.isdecimal():
+        return int(columns[:3])
+    repeats = (regex.match(r" *([0-9]{1,3})\*", column) for column in regex.split("[,;]", columns))
+    return sum(int(repeat[1]) if repeat else 1 for repeat in repeats)
+
+
+def _read_table_line(line: str, block: _State, table: _Table) -> tuple[Line, tuple[_State, _Table]]:
+    if table.fence.startswith(","):
+        return row(line.split(",")), (block, table)
+    cells, column = table.cells, table.cells.column
+    if block.fence or line.startswith("//") or not _CELL.search(line):
+        read, block = _read_line(line, block)
+        text = read.text
+        ends_first_row = not line.strip()
+    else:
+        text, end = "", 0
+        for bar in _CELL.finditer(line):
+            text, end = text + line[end : bar.start()], bar.end()
+            for _ in range(int(bar["span"] or 1)):
+                sign, cells = cells.next_cell()
+                text += sign
+        text, block = text + line[end:], _State(in_paragraph=True)
+        ends_first_row = cells.begun > table.cells.begun + 1
+    if ends_first_row and not cells.width:
+        cells = cells._replace(width=cells.begun)
+    return part_of_table(text, column), (block, table._replace(cells=cells))
+
+
+def _read_line(line: str, state: _State) -> tuple[Line, _State]:
+    text = line.strip()
+    if state.fence:
+        return (BREAK, _State()) if line.rstrip() == state.fence else (CODE, state)
+    if not text:
+        return BREAK, _State(in_list=state.in_list and not state.in_paragraph)
+    fits_title = state.title_length and abs(len(text) - state.title_length) < 2
+    if fits_title and _UNDERLINE.fullmatch(text):
+        return Line(underlines="=-~^+".index(text[0]) + 1), _State()
+    if fence := _CODE_FENCE.match(line.rstrip()):
+        return CODE, _State(fence=fence[1] or fence[2])
+    if _PROSE_FENCE.fullmatch(text):
+        return BREAK, _State(fence=text if state.has_code_style and text == "--" else "")
+    if line.startswith("//"):
+        return NOTHING, state
+    if line.startswith("[") and _ATTRIBUTES.fullmatch(text):
+        is_code = state.has_code_style or bool(_CODE_STYLE.match(text))
+        return BREAK, _State(has_code_style=is_code)
+    if state.in_code_paragraph:
+        return CODE, state
+    if _SETTING.fullmatch(line.rstrip()):
+        return BREAK, _State()
+    return _text_line(line, state)
 
 
 def _text_line(line: str, state: _State) -> tuple[Line, _State]:
@@ -93,8 +155,8 @@ def _text_line(line: str, state: _State) -> tuple[Line, _State]:
         return item(text[marker.end() :], len(marker[0].split()[0])), going_on
     if line[0] == " " and not (state.in_paragraph or state.in_list):
         return CODE, _State(in_code_paragraph=True)
-    if _CELL.match(text):
-        return row(_CELL.split(text)[1:]), going_on
+    if text.startswith("|"):  # of a table whose fence is not typed yet
+        return row(text.split("|")[1:]), going_on
     if term := _TERM.search(text):
         description = text[term.end() :]
         after = going_on if description else _State(in_list=True)

@@ -22,6 +22,7 @@ _TAG = regex.compile(
     r"(?: +-)? *|[@\\]\w+(?: +\{[^}]*+\}?)? *|:\w[^:`]*+(?::(?!`) *|$)"
     r"|\.\. [\w-]*:* *|(?:[-*+]|\d+[.)]) +"
 )
+_LIST_MARKER = regex.compile(r" *(?:[-*+•]|\d+[.)]) ")
 _INLINE = regex.compile(r"``.*?(?:``|$)|`[^`]*+`?|\{@[^}]*+\}?|<code>.*?(?:</code>|$)|</?\w+>")
 
 
@@ -30,6 +31,7 @@ class _Example(NamedTuple):
 
     closer: str | None = None  # how the line that ends it begins; "" for a blank one
     beyond: int | None = None  # or else the indent beyond which it lies
+    in_list: bool = False  # where an indented line goes on with an item, and is no example
 
 
 class _State(NamedTuple):
@@ -58,7 +60,11 @@ class Comments(Linewise[_State]):
         comment, has_code, after = self._comment_in(line, state)
         if comment is None:
             return BREAK, after._replace(example=_Example())
-        read, example = _read_comment(comment, _Example() if has_code else state.example)
+        example = _Example() if has_code else state.example
+        is_line_comment = not (state.closer or has_code)
+        if self._language.indents_examples and is_line_comment and _is_indented(comment, example):
+            return BREAK, after._replace(example=example)
+        read, example = _read_comment(comment, example)
         return read._replace(opens=read.opens or has_code), after._replace(example=example)
 
     def inline(self, text: str) -> str:
@@ -112,13 +118,18 @@ def _end_of(closer: str, line: str, at: int, may_escape: bool) -> int | None:
     return found.start() if found else None
 
 
+def _is_indented(comment: str, example: _Example) -> bool:
+    """Tell whether a comment's line is indented as code, and not as part of a list."""
+    return indent_of(comment) > 1 and not (example.in_list or _LIST_MARKER.match(comment))
+
+
 def _read_comment(comment: str, example: _Example) -> tuple[Line, _Example]:
     text, indent = comment.strip(), indent_of(comment)
     if example.closer is not None:
         has_ended = text.startswith(example.closer) if example.closer else not text
         return BREAK, _Example() if has_ended else example
     if not text or (example.beyond is not None and indent > example.beyond):
-        return BREAK, example
+        return BREAK, example._replace(in_list=False)
     for opener, closer in (("```", "```"), (">>>", ""), ("@example", ""), ("<pre>", "</pre>")):
         if text.startswith(opener):
             return BREAK, _Example(closer)
@@ -128,4 +139,6 @@ def _read_comment(comment: str, example: _Example) -> tuple[Line, _Example]:
         return BREAK, _Example()
     tag = _TAG.match(text)
     after = _Example(beyond=indent if text.endswith("::") and not text.startswith("..") else None)
+    in_list = bool(_LIST_MARKER.match(text)) or (example.in_list and indent > 1)
+    after = after._replace(in_list=in_list)
     return (item(text[tag.end() :]) if tag else Line(text)), after

@@ -5,12 +5,19 @@ The only module that knows pyromark.
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import Any
 
 import pyromark
 import regex
 
 from foreword.text.syntax import BlockStart, Kind, Paragraph
+from foreword.text.syntaxes.tables import (
+    GRID_RULE,
+    NEW_CELL,
+    cells_between_bars,
+    joined_by_column,
+)
 from foreword.text.tokens import OPAQUE_SIGN
 
 _PARSER: Any = pyromark.Markdown(
@@ -30,6 +37,8 @@ _BREAKING_ELEMENT = regex.compile(
     r"</?(?:br|p|div|li|t[dhr]|h\d|d[dt]|summary)\b", regex.IGNORECASE
 )
 _CONTAINER_MARKER = re.compile(rb"[ \t>]*(?:[-+*]|\d+[.)]|\[\^[^\]\n]*\]:)(?:[ \t]{1,4}(?=\S))?")
+# A line break, unless it falls in the middle of a row, which then lacks its last bar.
+_ROW_END = re.compile(r"\t(?=[|+])|(?<=[|+])\t")
 _EMPTY_CONTENT = "<!---->"
 
 
@@ -132,14 +141,16 @@ def _with_loose_rows(paragraph: Paragraph) -> list[Paragraph]:
     text = paragraph.text
     if paragraph.kind is not Kind.TEXT or not (text.startswith("|") or "\t|" in text):
         return [paragraph]
+    lines = _ROW_END.split(text)
+    is_grid = any(map(GRID_RULE.fullmatch, lines))  # in which a row may have several lines
     found = []
-    for part in re.split(r"\t(?=\|)", text):
-        if part.startswith("|"):
-            row, _, part = part.partition("\t")
-            cells = [cell.strip() for cell in row.removesuffix("|").split("|")[1:]]
-            found.append(paragraph._replace(text="\n".join(cells), kind=Kind.ROW))
-        if part:
-            found.append(paragraph._replace(text=part))
+    for is_row, group in groupby(lines, key=lambda line: line.startswith("|")):
+        if is_row:
+            rows = [NEW_CELL.join(cells_between_bars(line)) for line in group]
+            rows = [joined_by_column(rows)] if is_grid else rows
+            found += [paragraph._replace(text=row, kind=Kind.ROW) for row in rows]
+        elif prose := "\t".join(line for line in group if not GRID_RULE.fullmatch(line)):
+            found.append(paragraph._replace(text=prose))
     return found
 
 

@@ -1,7 +1,7 @@
 """Markdown's dialects, rewritten line by line as the CommonMark that has the same prose.
 
-They are MkDocs, MyST, MDX, Quarto, Hugo, Jekyll, Pandoc and Obsidian. Files do not say which they
-are in, and the dialects seldom disagree, so all are read at once.
+They are MkDocs, MyST, MDX, Quarto, Hugo, Jekyll, Pandoc, Obsidian and Logseq. Files do not say
+which they are in, and the dialects seldom disagree, so all are read at once.
 """
 
 from typing import NamedTuple
@@ -16,7 +16,7 @@ NOT_A_BLOCK = "\u2060"
 
 # A change of letters in a line with none of these changes neither its part nor the state.
 LETTERS_MATTER = regex.compile(
-    r"[\\{<]|```|~~~|\$\$|!!!|\?\?\?|===|\[\[|`\w.{0,40}'"
+    r"[\\{<]|```|~~~|\$\$|!!!|\?\?\?|===|\[\[|%%|::|#\+|`\w.{0,40}'"
     r"|^[\s>*+\d.)-]*(?:[:%]|\(?\w{1,4}[.)]|\(\S*=|import |export )"
 )
 _MARGIN = regex.compile(r"[\s>]*(?:(?:[-+*]|\d+[.)])\s+)?")
@@ -24,17 +24,34 @@ _FENCE = regex.compile(r"(?P<fence>`{3,}(?=[^`]*$)|~{3,}|:{3,})\s*(?:\{(?P<name>
 _ADMONITION = regex.compile(r"(?:(?:!!!|\?\?\?\+?) *[\w -]*|===[+!]? (?=\"))(?:\"([^\"]*)\"?)?\s*")
 _ITEM = regex.compile(r": {1,3}(?=\S)|(?:\(?(?:[a-z]|[ivx]{2,4})\)|[a-z]\.) +")
 _OPTION = regex.compile(r":[\w-]+(?::(?: .*)?)?")
-_LONE_LINE = regex.compile(r"%|\([\w:.-]+\)=")
+# MyST's comments and targets; Logseq's properties, and the edges of its blocks of prose.
+_LONE_LINE = regex.compile(r"%|\([\w:.-]+\)=|[\w-]+::(?: |$)|#\+(?i:begin|end)_")
+# What follows a dollar sign that is a price, and not maths.
+PLAIN_WORDS = r"[.,]? \p{L}{2,} \p{L}{2,} \p{L}"
+_WORDS = regex.compile(r"\p{L}{2,} \p{L}{2,} \p{L}{2,}")
+_HEADING = regex.compile(r"#{1,6} ")
+_TABBED_ITEM = regex.compile(r"\t-(?: |$)")
+# MDX's statements, which Docusaurus has in .md files too. Their code tells them from prose.
+_STATEMENT = (
+    r"""import (?:[{*'"]|[\w$]+(?:, *[{*]| from ['"])|\p{Lu}\w*(?: from)?$)"""
+    r"|export (?:[{*]|default (?:function|class|[({]|\p{Lu}\w*;?$)"
+    r"|(?:const|let|var|class|(?:async )?function) [\w$]+ ?[=({])"
+)
+# Obsidian's comments. The sign in `100%%`, or in code, opens none.
+_COMMENT = regex.compile(r"(?<!`)(`++).*?(?<!`)\1(?!`)(*SKIP)(?!)|%%.*?%%|(?P<open>(?<!\d)%%.*)")
+_COMMENT_END = "%%"
 _OPENER = regex.compile(
-    r"(?P<dollars>\$\$)|\\begin\{(?P<environment>[^}]*)\}|(?P<bracket>\\\[)\s*$"
+    rf"(?P<dollars>\$\$(?!\$|{PLAIN_WORDS}))|\\begin\{{(?P<environment>[^}}]*)\}}"
+    r"|(?P<bracket>\\\[)(?!\S)|#\+(?i:begin_(?P<block>src|example|export|query|comment))\b"
+    r"|(?P<drawer>:LOGBOOK:)"
     r"|\{(?:\{[<%]|%-?)\s*(?P<shortcode>highlight|mermaid|katex|math|comment)\b"
-    r"|(?P<statement>(?:import|export) )|(?P<tag><\p{L}[\w.]*(?:\s[^>]*)?$)"
+    rf"|(?P<statement>{_STATEMENT})|(?P<tag><\p{{L}}[\w.]*(?:\s[^>]*)?$)"
 )
 _TAG = regex.compile(r"</?(?!(?i:pre|script|style|textarea)\b)\p{L}")
 _INLINE = regex.compile(
     r"(?<![\w`])`(?P<quote>\w[\w .-]{0,40}')(?![\w`])|(?P<code>(?<!`)(`++).*?(?<!`)\3(?!`))"
     r"|!\[\[[^\]]*+\]{0,2}|\[\[[^\[\]|]*+\|(?P<alias>[^\]]*+)\]{0,2}|\[\[[^\[\]#]*+(?:#[^\]]*+\]{0,2}|$)"
-    r"|\\\(.*?(?:\\\)|$)"
+    r"|\\\(.*?(?:\\\)|$)|\\\[(?= |[^\]]*?[=^_]).*?(?:\\\]|$)"
 )
 
 
@@ -46,13 +63,20 @@ class Open(NamedTuple):
     ends_at_blank: bool = False
     directives: tuple[str, ...] = ()  # the fences of those that hold prose
     in_paragraph: bool = False
+    item_indent: int = 0  # if the closer is awaited in a list item, which a lesser indent ends
+    may_be_stray: bool = False  # `$$` ended a line of text, as it may when it is a price
+    under_heading: bool = False  # there is nothing but a heading's properties since the heading
+    is_outline: bool = False  # Logseq indents a heading's items by a tab, as if they were code
 
 
 def rewritten(line: str, state: Open) -> tuple[str, Open]:
-    is_blank = not line.strip(" \t>")
-    if is_blank:
-        closer = "" if state.ends_at_blank else state.closer
-        return line, state._replace(closer=closer, ends_at_blank=False, in_paragraph=False)
+    """Return a line as CommonMark, and what is open after it."""
+    if not line.strip(" \t>"):
+        if state.ends_at_blank:
+            state = _closed(state)
+        return line, state._replace(in_paragraph=False)
+    if state.under_heading or state.is_outline or line.startswith("#"):
+        line, state = _outdented(line, state)
     after = state if state.in_paragraph else state._replace(in_paragraph=True)
     if not state.closer and not LETTERS_MATTER.search(line):
         return line, after
@@ -60,18 +84,57 @@ def rewritten(line: str, state: Open) -> tuple[str, Open]:
     margin, text = line[:start], line[start:]
     if state.fence:
         return line, after._replace(fence="") if _closes(text, state.fence) else after
-    if state.closer:
-        has_ended = regex.search(state.closer, text)
-        return margin + OPAQUE_SIGN, after._replace(closer="") if has_ended else after
+    if state.closer and len(line) - len(line.lstrip(" \t>")) < state.item_indent:
+        after = _closed(after)
+    elif state.closer == _COMMENT_END and _COMMENT_END in text:
+        text, after = _COMMENT_END + text[text.index(_COMMENT_END) :], _closed(after)
+    elif state.closer:
+        if regex.search(state.closer, text):
+            return margin + OPAQUE_SIGN, _closed(after)
+        return line if state.may_be_stray and _WORDS.match(text) else margin + OPAQUE_SIGN, after
     if fence := _FENCE.match(text):
         text, after = _at_fence(fence, after)
-    elif ending := _closer_for(text, state):
-        text, after = OPAQUE_SIGN, after._replace(closer=ending[0], ends_at_blank=ending[1])
     else:
-        text = _line_of_text(text, state)
-        if text.endswith("$$") and text.count("$$") == 1:
-            after = after._replace(closer=r"\$\$", ends_at_blank=True)
+        text, after = _outside_fences(margin, text, state.in_paragraph, after)
     return margin + text, after
+
+
+def _closed(state: Open) -> Open:
+    return state._replace(closer="", ends_at_blank=False, item_indent=0, may_be_stray=False)
+
+
+def _outdented(line: str, state: Open) -> tuple[str, Open]:
+    """Take the first tab off each line of a Logseq outline that hangs from a heading."""
+    if line.startswith("\t") and (state.is_outline or _TABBED_ITEM.match(line)):
+        return line[1:], state._replace(under_heading=False, is_outline=True)
+    is_heading = bool(_HEADING.match(line)) and not (state.fence or state.closer)
+    is_property = state.under_heading and "::" in line
+    return line, state._replace(under_heading=is_heading or is_property, is_outline=False)
+
+
+def _outside_fences(margin: str, text: str, in_paragraph: bool, state: Open) -> tuple[str, Open]:
+    is_item = bool(margin.strip(" \t>"))
+    # A tab counts as one character, so only so much is asked of the lines that go on with an item.
+    item_indent = len(margin) - len(margin.lstrip(" \t>")) + 1 if is_item else 0
+    if _COMMENT_END in text:
+        is_left_open = any(comment["open"] for comment in _COMMENT.finditer(text))
+        text = _COMMENT.sub(OPAQUE_SIGN, text)
+        if is_left_open:
+            may_be_code = not is_item and len(margin.expandtabs(4)) >= 4
+            state = state._replace(closer=_COMMENT_END, ends_at_blank=may_be_code)
+            return _line_of_text(text, state), state
+    if ending := _closer_for(text, may_be_statement=not (margin or in_paragraph)):
+        closer, ends_at_blank = ending
+        indent = item_indent if closer == r"\$\$" else 0
+        return OPAQUE_SIGN, state._replace(
+            closer=closer, ends_at_blank=ends_at_blank, item_indent=indent
+        )
+    text = _line_of_text(text, state)
+    if text.endswith("$$") and text.count("$") == 2:
+        state = state._replace(
+            closer=r"\$\$", ends_at_blank=True, item_indent=item_indent, may_be_stray=True
+        )
+    return text, state
 
 
 def _closes(text: str, fence: str) -> bool:
@@ -92,9 +155,9 @@ def _at_fence(found: regex.Match[str], state: Open) -> tuple[str, Open]:
     return "", state
 
 
-def _closer_for(text: str, state: Open) -> tuple[str, bool] | None:
+def _closer_for(text: str, may_be_statement: bool) -> tuple[str, bool] | None:
     """If a line opens what is not prose: what will end that, and whether a blank line does too."""
-    if not (found := _OPENER.match(text)) or (found["statement"] and state.in_paragraph):
+    if not (found := _OPENER.match(text)) or (found["statement"] and not may_be_statement):
         return None
     if found["statement"] or (found["tag"] and _TAG.match(text)):
         return (">" if found["tag"] else "(?!)"), True
@@ -102,13 +165,17 @@ def _closer_for(text: str, state: Open) -> tuple[str, bool] | None:
         closer = rf"(?:/|end)\s*{found['shortcode']}"
     elif found["environment"]:
         closer = regex.escape(rf"\end{{{found['environment']}}}")
+    elif found["block"] or found["drawer"]:
+        closer = rf"(?i)#\+end_{found['block']}" if found["block"] else ":END:"
     elif found["tag"]:
         return None
     else:
         closer = r"\$\$" if found["dollars"] else r"\\\]"
+    is_maths = found["dollars"] or found["bracket"]
     if regex.search(closer, text, pos=found.end()):
-        return None if found["dollars"] else ("", False)
-    return closer, False
+        return None if is_maths else ("", False)
+    # A sign of maths with text beside it may be a stray, so it reaches only to a blank line.
+    return closer, bool(is_maths and text[found.end() :].strip())
 
 
 def _line_of_text(text: str, state: Open) -> str:

@@ -11,14 +11,14 @@ _TITLED = frozenset(
     """
     admonition attention caution danger error hint important note tip warning seealso todo topic
     sidebar rubric table list-table dropdown card margin epigraph versionadded versionchanged
-    deprecated contents tab tab-item
+    deprecated contents tab tab-item highlights pull-quote compound
     """.split()  # noqa: SIM905
 )
 _UNTITLED = frozenset({"figure", "tab-set", "grid", "grid-item-card", "glossary", "only", "div"})
 
 
 def holds_code(name: str) -> bool:
-    return bool(_CODE.fullmatch(name))
+    return not surely_holds_prose(name) and bool(_CODE.fullmatch(name))
 
 
 def argument_is_prose(name: str) -> bool:

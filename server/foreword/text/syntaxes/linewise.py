@@ -8,12 +8,16 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar, cast
 
+import regex
+
 from foreword.text.syntax import TOP, BlockStart, Kind, Paragraph, State, Syntax
+from foreword.text.syntaxes.tables import NEW_CELL, NEW_ROW, joined_by_column
 from foreword.text.tokens import OPAQUE_SIGN
 
 OwnState = TypeVar("OwnState", bound=State)
 
 _LONGEST_LINE = 20_000  # characters. Only the ends of a longer one can change the state
+_DEEPEST_MARKUP = 5  # levels of inline markup within inline markup
 
 
 class Line(NamedTuple):
@@ -24,6 +28,9 @@ class Line(NamedTuple):
     kind: Kind = Kind.TEXT
     level: int = 0
     underlines: int = 0  # the rank of the heading that it makes of the line above
+    column: int = 0  # of the cell in which a row's line begins
+    is_side_by_side: bool = False  # it holds a line of each of the row's cells
+    recasts: bool = False  # it ends the paragraph above, and shows what kind that was
 
 
 BREAK, CODE, NOTHING = Line(), Line(OPAQUE_SIGN), Line(" ")
@@ -51,27 +58,37 @@ class Linewise(Syntax, Generic[OwnState]):
         for row, (line, before) in enumerate(self._read(list(map(_ends_of, lines)), state)):
             if row:
                 starts.append(BlockStart(row, before, is_inner=not _begins(line, last)))
-            last = last if line.text.isspace() else line
+            last = last if _is_nothing(line) else line
         return starts
 
     def paragraphs(self, lines: Sequence[str], state: State) -> list[Paragraph]:
         groups: list[list[Line]] = []
         last = BREAK
         for line, _ in self._read(lines, state):
-            if line.text.isspace():
+            if _is_nothing(line):
                 continue
             if line.underlines and last.text:
                 groups[-1][0] = groups[-1][0]._replace(kind=Kind.HEADING, level=line.underlines)
+            elif line.recasts and last.text:
+                groups[-1] = [part._replace(kind=line.kind) for part in (*groups[-1], line)]
             elif _begins(line, last):
                 groups.append([line])
             elif line.text and not line == last == CODE:
                 groups[-1].append(line)
             last = line
-        return list(map(self._paragraph_of, groups))
+        return [paragraph for group in groups for paragraph in self._paragraphs_of(group)]
 
-    def _paragraph_of(self, lines: list[Line]) -> Paragraph:
-        text = self.inline("\t".join(line.text.strip(" ") for line in lines))
-        return Paragraph(text.strip(" "), lines[0].kind, lines[0].level)
+    def _paragraphs_of(self, lines: list[Line]) -> list[Paragraph]:
+        """Return the one paragraph that lines make, or the rows if they are of a table."""
+        first, texts = lines[0], [line.text.strip(" ") for line in lines]
+        text = joined_by_column(texts) if first.is_side_by_side else "\t".join(texts)
+        if first.kind is not Kind.ROW:
+            return [Paragraph(self.inline(text).strip(" "), first.kind, first.level)]
+        rows = (NEW_CELL * first.column + text).split(NEW_ROW)
+        return [Paragraph(self._row_text(row), Kind.ROW) for row in rows if row.strip()]
+
+    def _row_text(self, row: str) -> str:
+        return NEW_CELL.join(self.inline(cell).strip() for cell in row.split(NEW_CELL))
 
     def _read(self, lines: Sequence[str], state: State) -> Iterator[tuple[Line, OwnState]]:
         """Each line's part, and the state before it."""
@@ -80,14 +97,15 @@ class Linewise(Syntax, Generic[OwnState]):
             text = text.rstrip("\r\n").replace("\0", "").removeprefix("\ufeff").expandtabs()
             read = self._read_again if len(text) < _LONGEST_LINE else self.read_line
             line, after = read(text, before)
-            if line.opens and line.level:  # a list item lies within those that are indented less
+            # A list item lies within those that are indented less.
+            if line.kind is Kind.TEXT and line.level:
                 line = line._replace(level=line.level + indent_of(text))
             yield line, before
             before = after
 
 
 def heading(text: str, rank: int) -> Line:
-    return Line(text, kind=Kind.HEADING, level=rank)
+    return Line(text, opens=True, kind=Kind.HEADING, level=rank)
 
 
 def item(text: str, depth: int = 1) -> Line:
@@ -95,18 +113,39 @@ def item(text: str, depth: int = 1) -> Line:
 
 
 def row(cells: Sequence[str]) -> Line:
-    text = "\n".join(cell.strip() for cell in cells)
-    return Line(text, kind=Kind.ROW) if text.strip() else NOTHING
+    text = NEW_CELL.join(cell.strip() for cell in cells)
+    return Line(text, opens=True, kind=Kind.ROW) if text.strip() else NOTHING
+
+
+def part_of_table(text: str, column: int) -> Line:
+    """Return a line that begins in the cell of `column`, and marks each new cell and row."""
+    text = text.strip(" ")
+    return Line(text or " ", opens=text.startswith(NEW_ROW), kind=Kind.ROW, column=column)
+
+
+def without_markup(markup: regex.Pattern[str], text: str, depth: int = 0) -> str:
+    """Replace each match by its group `text`, or by OPAQUE_SIGN if it has none."""
+
+    def text_of(found: regex.Match[str]) -> str:
+        if found["text"] is None or depth == _DEEPEST_MARKUP:
+            return OPAQUE_SIGN
+        return without_markup(markup, found["text"], depth + 1)
+
+    return markup.sub(text_of, text)
 
 
 def indent_of(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
+def _is_nothing(line: Line) -> bool:
+    """Tell whether a line is mere space. The sign of an empty cell is more than that."""
+    return line.text.isspace() and (line.kind is not Kind.ROW or line.text == " ")
+
+
 def _begins(line: Line, last: Line) -> bool:
-    stands_alone = line.kind in (Kind.HEADING, Kind.ROW)
-    is_apart = line.opens or stands_alone or not last.text or line.kind is not last.kind
-    return is_apart and bool(line.text.strip())
+    is_apart = line.opens or not last.text or (line.kind is not last.kind and not line.recasts)
+    return is_apart and bool(line.text) and not _is_nothing(line)
 
 
 def _ends_of(line: str) -> str:

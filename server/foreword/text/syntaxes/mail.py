@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from email.utils import getaddresses
 from enum import Enum, auto
+from typing import NamedTuple
 
 from foreword.text.syntax import Correspondents, Kind
-from foreword.text.syntaxes.linewise import BREAK, CODE, Line, Linewise, item
+from foreword.text.syntaxes.linewise import BREAK, CODE, NOTHING, Line, Linewise, heading, item, row
+from foreword.text.syntaxes.plain import without_code
+from foreword.text.syntaxes.tables import cells_between_bars
 
 _HEADER = re.compile(
     r"From \S+ +\w{3} |(?:from|to|b?cc|subject|date|reply-to|in-reply-to|message-id|references"
@@ -15,17 +18,33 @@ _HEADER = re.compile(
 )
 _EMACS_DIVIDER = "--text follows this line--"
 _QUOTE = re.compile(r" {0,3}(?:[A-Z]{0,3}> ?)+")
+_WROTE = "wrote|writes|a écrit ?|escribió|ha scritto|escreveu|schreef|писал|писала|писал\\(а\\)"
 _ATTRIBUTION = re.compile(
     r"(?:.*(?:\d\d|[AP]M|\+\d{4}),? )?\"?(?P<name>[^\W\d_][^<\d]*?)\"?(?: ?<[^>]*>)?,? "
-    r"(?:wrote|writes|a écrit ?|escribió):$|Am .*\d.* schrieb (?P<german>.*):$"
+    rf"(?:{_WROTE}):$|(?:Am|Op) .*\d.* (?:schrieb|schreef) (?P<german>.*):$"
 )
+# `On 4 May`, which may go on to say who wrote then.
+_DATED_OPENING = re.compile(r"(?:On|Am|Le|El|Il giorno|Il|Em|Op) .*\d")
 _ALL_BELOW_IS_QUOTED = re.compile(
-    r"-+ ?(?:Original Message|Forwarded (?:message|by)|Ursprüngliche Nachricht)"
-    r"|Begin forwarded message:|From: .*[<@]|_{30,}$",
+    r"-+ ?(?:Original Message|Forwarded (?:message|by)|Ursprüngliche Nachricht|Message d'origine)"
+    r"|Begin forwarded message:|From: .*[<@]",
     re.IGNORECASE,
 )
+# The headers that Outlook and others put above the message which is answered.
+_QUOTED_HEADER = re.compile(
+    r"\*{0,2}(?:(?P<sender>From|Von|De|Da|Van|Från|Fra|Od|От)|(?P<other>To|Cc|An|À|Para|A|Aan|Кому)"
+    r"|Sent|Date|Subject|Gesendet|Datum|Betreff|Envoyé|Objet|Enviad[oa](?: el| em)?|Fecha|Asunto"
+    r"|Assunto|Data|Inviato|Oggetto|Verzonden|Onderwerp|Skickat|Sendt|Отправлено|Дата|Тема)\s?\*{0,2}:"
+)
+_SIGNATURE_DIVIDER = "-- "
+_APP_SIGNATURE = re.compile(r"Sent from my \w+(?: \w+){0,2}\.?$|Get Outlook for ")
 _MARKER = re.compile(r"(?:[-+*]|\d+[.)]|[a-z]\)) +")
-_PATCH = ("diff --git ", "-----BEGIN PGP")
+_HEADING = re.compile(r"(#{1,6}) +(?=\S)")
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_TABLE_RULE = re.compile(r"[-=:+| ]*[+|][-=:+| ]*")
+_FENCE = re.compile(r"`{3,}(?=[^`]*$)")
+_PATCH_HEADER = "diff --git "
+_IN_A_HUNK = (" ", "+", "-", "@@", "\\")
 _GREETING = re.compile(
     r"(?:hi|hello|hey|dear|thanks|good \w+|hallo|liebe[rs]?|bonjour|hola)"
     r",? ([^\W\d_]+)(?:[,!.:]|$)",
@@ -38,34 +57,39 @@ _NAMES_REACH = 200  # lines
 class _Part(Enum):
     TOP = auto()
     HEADERS = auto()
+    SUBJECT = auto()  # a header that may be folded over several lines
     BODY = auto()
-    FORWARDED = auto()
+    CODE = auto()
+    PATCH_HEADER = auto()
     PATCH = auto()
+    AFTER_SENDER = auto()  # after `From: Kim` in the body, which may open a quoted message
+    AFTER_ATTRIBUTION = auto()  # after `On 4 May, Kim wrote:`
+    SHORT_SIGNATURE = auto()  # after `--`, which may as well be a divider; up to a blank line
+    NOT_OWN = auto()  # from here to the end, it is a signature or someone else's
 
 
-class Mail(Linewise[_Part]):
+class _State(NamedTuple):
+    part: _Part
+    closer: str = ""  # how the line that ends the code begins
+    opening: str = ""  # the lines so far of what may turn out to be a wrapped attribution
+
+
+_BODY, _NOT_OWN = _State(_Part.BODY), _State(_Part.NOT_OWN)
+_IN_HEADERS = (_Part.HEADERS, _Part.SUBJECT)
+
+
+class Mail(Linewise[_State]):
     suffixes = (".eml",)
     language_ids = ("mail", "email", "eml", "message", "mu4e-compose", "notmuch-message")
-    first_state = _Part.TOP
+    first_state = _State(_Part.TOP)
 
-    def read_line(self, line: str, state: _Part) -> tuple[Line, _Part]:
-        text = line.strip()
-        if state is _Part.HEADERS or (state is _Part.TOP and _HEADER.match(line)):
-            return BREAK, _Part.BODY if text in ("", _EMACS_DIVIDER) else _Part.HEADERS
-        if state is _Part.PATCH or line.startswith(_PATCH):
-            return CODE, _Part.PATCH
-        if state is _Part.FORWARDED or _ALL_BELOW_IS_QUOTED.match(text):
-            return Line(text.lstrip("> "), kind=Kind.QUOTED), _Part.FORWARDED
-        if quote := _QUOTE.match(line):
-            return Line(line[quote.end() :].strip(), kind=Kind.QUOTED), _Part.BODY
-        if _attributed_to(text):
-            return Line(text, kind=Kind.QUOTED), _Part.BODY
-        if marker := _MARKER.match(text):
-            return item(text[marker.end() :]), _Part.BODY
-        return (BREAK if text == "--" else Line(text)), _Part.BODY
+    def read_line(self, line: str, state: _State) -> tuple[Line, _State]:
+        if state.part in _IN_HEADERS or (state.part is _Part.TOP and _HEADER.match(line)):
+            return _header_line(line, state)
+        return _code_line(line, state) or _others_line(line, state) or _own_line(line, state)
 
     def inline(self, text: str) -> str:
-        return re.sub(r"`[^`\s](?:[^`\t]*[^`\s])?`", CODE.text, text)
+        return without_code(text)
 
     def correspondents(self, lines: Sequence[str]) -> Correspondents:
         found: dict[bool, list[str]] = {True: [], False: []}
@@ -75,18 +99,102 @@ class Mail(Linewise[_Part]):
 
     def _names(self, lines: Sequence[str]) -> Iterator[tuple[bool, str]]:
         """Each with whether it is the writer's."""
-        for raw, (line, part) in zip(lines, self._read(lines, _Part.TOP), strict=True):
+        for raw, (line, state) in zip(lines, self._read(lines, self.first_state), strict=True):
             field, _, value = raw[:_LONGEST_NOTICE].partition(":")
-            if part in (_Part.TOP, _Part.HEADERS) and field.lower() in ("from", "to"):
+            if state.part in (_Part.TOP, *_IN_HEADERS) and field.lower() in ("from", "to"):
                 for name, _ in getaddresses([value]):
                     yield field.lower() == "from", " ".join(reversed(name.split(",")))
-            elif (depth := raw[:6].count(">")) > 1:
+            elif (depth := raw[:6].count(">")) > 1 or line.kind is Kind.HEADING:
                 continue
             elif greeting := _GREETING.match(line.text):
                 if greeting[1].istitle():
                     yield line.kind is Kind.QUOTED, greeting[1]
-            elif not depth and (name := _attributed_to(line.text)):
+            elif not depth and (name := _attributed_to(f"{state.opening} {line.text}".strip())):
                 yield False, name
+
+
+def _header_line(line: str, state: _State) -> tuple[Line, _State]:
+    """Read a header. The subject is a heading, so a label in it governs the whole message."""
+    if line.strip() in ("", _EMACS_DIVIDER):
+        return BREAK, _BODY
+    if state.part is _Part.SUBJECT and line[0].isspace():
+        return Line(line, kind=Kind.HEADING), state
+    field, _, value = line.partition(":")
+    if field.lower() == "subject":
+        return heading(value.strip(), 1), _State(_Part.SUBJECT)
+    return BREAK, _State(_Part.HEADERS)
+
+
+def _code_line(line: str, state: _State) -> tuple[Line, _State] | None:
+    """Read a line of a patch, a fence or PGP's armour. Return None for any other line."""
+    text = line.strip()
+    if state.part is _Part.NOT_OWN:
+        return None
+    if state.part is _Part.CODE:
+        return CODE, _BODY if text.startswith(state.closer) else state
+    if line.startswith(_PATCH_HEADER):
+        return CODE, _State(_Part.PATCH_HEADER)
+    if state.part is _Part.PATCH_HEADER and text and not line.startswith("@@"):
+        return CODE, state
+    in_patch = state.part in (_Part.PATCH_HEADER, _Part.PATCH)
+    if in_patch and (not text or line.startswith(_IN_A_HUNK)) and line != _SIGNATURE_DIVIDER:
+        return (CODE if text else BREAK), _State(_Part.PATCH)
+    if fence := _FENCE.match(text):
+        return CODE, _State(_Part.CODE, closer=fence[0])
+    if line.startswith("-----BEGIN PGP"):
+        return CODE, _State(_Part.CODE, closer="Hash:" if "SIGNED" in line else "-----END PGP")
+    return None
+
+
+def _others_line(line: str, state: _State) -> tuple[Line, _State] | None:
+    """Read a line that the writer did not compose for this message. Return None for any other."""
+    text = line.strip()
+    quoted = Line(text.lstrip("> "), kind=Kind.QUOTED)
+    if state.part is _Part.NOT_OWN or line == _SIGNATURE_DIVIDER:
+        return quoted, _NOT_OWN
+    if not text:
+        return BREAK, state if state.part is _Part.AFTER_ATTRIBUTION else _BODY
+    if quote := _QUOTE.match(line):
+        return Line(line[quote.end() :].strip(), kind=Kind.QUOTED), _BODY
+    if state.part is _Part.AFTER_ATTRIBUTION or _ALL_BELOW_IS_QUOTED.match(text):
+        return quoted, _NOT_OWN
+    if header := _QUOTED_HEADER.match(text):
+        if header["sender"] or (header["other"] and state.part is _Part.AFTER_SENDER):
+            return quoted, _State(_Part.AFTER_SENDER)
+        if state.part is _Part.AFTER_SENDER:
+            return quoted, _NOT_OWN
+    if state.part is _Part.AFTER_SENDER and "@" in text:  # the sender's line was wrapped
+        return quoted, state
+    if state.opening and _attributed_to(f"{state.opening} {text}"):
+        return quoted._replace(recasts=True), _State(_Part.AFTER_ATTRIBUTION)
+    if _attributed_to(text) or re.fullmatch(rf"(?:\S*@\S* )?(?:{_WROTE}):", text):
+        # `In 1946 Orwell wrote:` is as likely to lead to a quotation in the writer's own text.
+        is_by_a_program = _DATED_OPENING.match(text) or re.search(r"@|\d:\d\d|^\w+:", text)
+        return quoted, _State(_Part.AFTER_ATTRIBUTION) if is_by_a_program else _BODY
+    if text == "--" or state.part is _Part.SHORT_SIGNATURE:
+        return quoted, _State(_Part.SHORT_SIGNATURE)
+    return (quoted, _BODY) if _APP_SIGNATURE.match(text) else None
+
+
+def _own_line(line: str, state: _State) -> tuple[Line, _State]:
+    """Read the writer's text, which borrows Markdown's lists, headings and tables."""
+    text = line.strip()
+    if _DATED_OPENING.match(text[:_LONGEST_NOTICE]):
+        return Line(text, opens=True), _State(_Part.BODY, opening=text[:_LONGEST_NOTICE])
+    if _UNDERLINE.fullmatch(text):
+        return Line(underlines=2 if text[0] == "=" else 3), _BODY
+    if not text.strip("_"):
+        return BREAK, _BODY
+    if _TABLE_RULE.fullmatch(text[:_LONGEST_NOTICE]):
+        return NOTHING, _BODY
+    if hashes := _HEADING.match(text):
+        return heading(text[hashes.end() :], len(hashes[1]) + 1), _BODY
+    if marker := _MARKER.match(text):
+        return item(text[marker.end() :]), _BODY
+    if text.startswith("|") or " | " in text:
+        return row(cells_between_bars(text)), _BODY
+    goes_on = state.opening and len(state.opening) + len(text) < _LONGEST_NOTICE
+    return Line(text), _State(_Part.BODY, opening=f"{state.opening} {text}") if goes_on else _BODY
 
 
 def _attributed_to(text: str) -> str:

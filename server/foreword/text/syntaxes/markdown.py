@@ -29,11 +29,15 @@ _SILENT_MARKUP = regex.compile(
     r"(?<=[^\]]\])\[[^\[\]\n]{0,200}\]|\[\^[^\[\]\s]{1,50}\]:?|(?<!\S)==(?=\p{L})|(?<=\S)==(?!\w)"
     rf"|\{{[#.:][^{{}}\t\n]*\}}|{dialects.NOT_A_BLOCK}"
 )
+# `2x +` or `2^` after a dollar sign is maths, and `5k -` or `5 +` is a price.
+_NUMBER_IN_MATHS = r"[\d.]+(?:[\\^_(]|(?![kmb]\b)[a-z]{1,2} ?[-+=^_*<>\\(])"
 # What the parser takes for text while its closing half has not been typed. A stray `$` shows
 # itself by the plain words that follow it.
 _UNCLOSED = regex.compile(
-    r"`[^\n]*|\$\$[^\n]*|<!--[^\n]*|\][(\[][^\t\n)]*|\{[{%][^\n}]*\}*|\{[^\t\n}]*\}?"
-    r"|\$[A-Z_]{2,}\w*|(?<!\w)\$[\p{L}\\({](?:(?![.,]? \p{L}{2,} \p{L}{2,} \p{L})[^\t\n])*"
+    rf"(?<!\$)\$\$(?![$,.)]|{dialects.PLAIN_WORDS}|\t\p{{L}}+ )[^\n]*"
+    r"|`[^\n]*|<!--[^\n]*|\][(\[][^\t\n)]*|\{[{%][^\n}]*\}*|\{[^\t\n}]*\}?"
+    r"|\$[A-Z_]{2,}\w*"
+    rf"|(?<![\w$])\$(?:[\p{{L}}\\({{]|{_NUMBER_IN_MATHS})(?:(?!{dialects.PLAIN_WORDS})[^\t\n])*"
     r"|(?:</|(?<!\w)<|<(?=\w+ \w+=))\p{L}[^\t\n>]*>?"
 )
 
@@ -116,6 +120,12 @@ class Mdx(Markdown):
         """Its components indent their text, and it has no indented code."""
         line = super().cleaned(line)
         return f"  {line.lstrip()}" if line[:1].isspace() else line
+
+    def rewritten(self, line: str, state: dialects.Open) -> tuple[str, dialects.Open]:
+        """A block that begins with `import` or `export` is code, whatever follows the word."""
+        if line.startswith(("import ", "export ")) and not (state.in_paragraph or state.fence):
+            line = "import {"
+        return super().rewritten(line, state)
 
 
 def _front_matter_length(lines: Sequence[str]) -> int:

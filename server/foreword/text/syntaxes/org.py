@@ -2,8 +2,17 @@
 
 import regex
 
-from foreword.text.syntaxes.linewise import BREAK, CODE, Line, Linewise, heading, item, row
-from foreword.text.tokens import OPAQUE_SIGN
+from foreword.text.syntaxes.linewise import (
+    BREAK,
+    CODE,
+    Line,
+    Linewise,
+    heading,
+    item,
+    row,
+    without_markup,
+)
+from foreword.text.syntaxes.tables import cells_between_bars
 
 _HEADING = regex.compile(
     r"(\*+) +(?:(?:TODO|DONE|NEXT|WAITING|CANCELL?ED|COMMENT) +)?(?:\[#\w\] +)?"
@@ -21,13 +30,14 @@ _MARKER = regex.compile(r"(?:[-+*]|\d+[.)]|[a-z][.)]|\[fn:[^\]:]+\])(?: +\[[ Xx-
 _EDGE = r"(?<![^\s({'\"“‘/*_-])"
 _INLINE = regex.compile(
     r"\[\[[^\]]*+\]\[(?P<text>[^\]]*+)\]{0,2}|\[\[[^\]]*+\]{0,2}"
-    rf"|{_EDGE}(?P<sign>[=~])(?:\S|\S.{{0,300}}?\S)(?P=sign)(?![\p{{L}}\p{{N}}])"
-    rf"|{_EDGE}[=~][^\s\d=>][^\t\n]*+"
+    rf"|{_EDGE}(?!~/\S*+(?<!~\W*)\s)(?P<sign>[=~])(?:\S|\S.{{0,300}}?\S)(?P=sign)(?![\p{{L}}\p{{N}}])"
+    rf"|{_EDGE}(?!~\w*/)[=~][^\s\d=>][^\t\n]*+"  # not closed yet, and no home folder
     r"|\\\(.*?(?:\\\)|$)|\\\[.*?(?:\\\]|$)|\$\$.*?(?:\$\$|$)"
     r"|(?<!\w)\$[^\s$](?:[^$]{0,200}[^\s$])?\$(?!\w)|(?<!\w)\$[a-z\\][^\t\n$]*+"
     r"|\bsrc_\w+(?:\[[^\]]*\])?\{[^}]*+\}?|\{\{\{.*?(?:\}\}\}|$)|@@\w+:.*?(?:@@|$)"
     r"|<<[^>]*+>{0,3}|[<\[]\d{4}-\d\d-[^>\]]*+[>\]]?|\[cite[:/][^\]]*+\]?"
     r"|\[fn:[^\]:]*:(?P<text>)|\[fn:[^\]]*+\]?(?P<text>)"
+    r"|\\\\(?=\t|$)(?P<text>)"  # a line break
     # The signs of italics and strike-through, which paths and sums have too.
     r"|(?<![^\s(\"“*_])[/+](?=\p{L}+(?:[\s,.'’-]|$|[/+](?!\w)))(?P<text>)"
     r"|(?<=[\p{L}.,!?])/(?![\w/.])(?P<text>)",
@@ -57,16 +67,13 @@ class Org(Linewise[str]):
         if _MARKUP_LINE.match(text):
             return BREAK, ""
         if text.startswith("|"):
-            return row(text[1:].removesuffix("|").split("|")), ""
+            return row(cells_between_bars(text)), ""
         if marker := _MARKER.match(text):
             return item(text[marker.end() :].replace(" :: ", ": ", 1)), ""
         return Line(text), ""
 
     def inline(self, text: str) -> str:
-        return _INLINE.sub(self._text_for, text)
-
-    def _text_for(self, found: regex.Match[str]) -> str:
-        return OPAQUE_SIGN if found["text"] is None else self.inline(found["text"])
+        return without_markup(_INLINE, text)
 
 
 def _closer_of(opener: regex.Match[str]) -> str:

@@ -10,9 +10,8 @@ from foreword.text.tokens import OPAQUE_SIGN
 _LIST_ITEM = re.compile(r"(?:[-+*]|\d+[.)]) ")
 _LETTERED_ITEM = re.compile(r"^(?:\(?(?:[a-z]|[ivx]{2,4})\)|[a-z]\.) +")
 # A pair of backticks is code to everyone. One alone, or two together, opens a quotation.
-CODE_SPAN = r"`(?<!``)[^`\s](?:[^`\n]*[^`\s])?`(?![`\w])"
-_SIGNS = re.compile(rf"{CODE_SPAN}|``?|[$<]")
-_AS_TEXT = {"`": "‘", "``": "“", "$": "&#36;", "<": "&lt;"}
+_CODE_SPAN = re.compile(r"`(?<!``)[^`\s](?:[^`\n]*[^`\s])?`(?![`\w])")
+_SIGNS = re.compile(r"[`$<]")  # the parser gets these as entities, and so takes them for text
 
 
 class Plain(Markdown):
@@ -30,11 +29,18 @@ class Plain(Markdown):
 
     def rewritten(self, line: str, state: dialects.Open) -> tuple[str, dialects.Open]:
         if "```" not in line:
-            line = _SIGNS.sub(lambda sign: _AS_TEXT.get(sign[0], OPAQUE_SIGN), line)
+            line = _SIGNS.sub(lambda sign: f"&#{ord(sign[0])};", line)
         return _LETTERED_ITEM.sub("- ", line), state
 
     def finished(self, text: str) -> str:
-        return text
+        return without_code(text)
 
     def name_begun(self, line_so_far: str) -> NameBegun | None:
         return None
+
+
+def without_code(paragraph: str) -> str:
+    """Blank out each pair of backticks with what it holds, and make quotes of the others."""
+    if "`" not in paragraph:
+        return paragraph
+    return _CODE_SPAN.sub(OPAQUE_SIGN, paragraph).replace("``", "“").replace("`", "‘")

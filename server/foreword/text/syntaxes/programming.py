@@ -13,6 +13,7 @@ class Language(NamedTuple):
     long_strings: Mapping[str, str] = {}
     has_docstrings: bool = False
     has_heredocs: bool = False
+    indents_examples: bool = False  # in a comment, a line that is indented further is code
 
 
 _DOUBLE = r'"(?:\\.|[^"\\])*+"?'
@@ -36,7 +37,7 @@ LANGUAGES = (
         *(_SLASHES, f"{_DOUBLE}|{_CHARACTER}", _C_BLOCK, _TRIPLE),
     ),
     Language("dart groovy", _SLASHES, _QUOTED, _C_BLOCK, _TRIPLES),
-    Language("go", _SLASHES, _QUOTED, _C_BLOCK, {"`": "`"}),
+    Language("go", _SLASHES, _QUOTED, _C_BLOCK, {"`": "`"}, indents_examples=True),
     Language("rust", _SLASHES, _CHARACTER, _C_BLOCK, {'r#"': '"#', 'r##"': '"##', '"': '"'}),
     Language(
         "javascript javascriptreact js jsx typescript typescriptreact tsx jsonc",

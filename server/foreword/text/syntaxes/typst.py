@@ -1,8 +1,19 @@
-"""Typst, in which markup, code and maths nest. Its state is the signs that opened what is open."""
+"""Typst, in which markup, code and maths nest. Its state holds the signs that opened them."""
+
+from typing import NamedTuple
 
 import regex
 
-from foreword.text.syntaxes.linewise import BREAK, NOTHING, Line, Linewise, heading, item
+from foreword.text.syntaxes.linewise import (
+    BREAK,
+    NOTHING,
+    Line,
+    Linewise,
+    heading,
+    item,
+    part_of_table,
+)
+from foreword.text.syntaxes.tables import CellCount
 from foreword.text.tokens import OPAQUE_SIGN
 
 _Open = tuple[str, ...]
@@ -23,22 +34,32 @@ _IN_CODE = regex.compile(
 _IN_MATHS = regex.compile(r'\\.|"[^"$]*"|(?P<closer>\$)')
 _IN_COMMENT = regex.compile(r"(?P<opener>/\*)|(?P<closer>\*/)")
 _HEADING = regex.compile(r"(=+) +")
+_OPENS_TABLE = regex.compile(r"(?r)(?<![\w.-])table\(")
+_COLUMNS = regex.compile(r"columns: *(?:(?P<count>[0-9]{1,3})\b|\((?P<widths>[^()]*)\))")
 _MARKER = regex.compile(r"(?:[-+/]|\d+\.)(?: +|$)")
 
 
-class Typst(Linewise[_Open]):
+class _State(NamedTuple):
+    openers: _Open = ()
+    table_depth: int = 0  # how many of the openers lead to a table's arguments, if one is open
+    cells: CellCount = CellCount()
+
+
+class Typst(Linewise[_State]):
     suffixes = (".typ",)
     language_ids = ("typst", "typst-ts")
-    first_state = ()
+    first_state = _State()
 
-    def read_line(self, line: str, state: _Open) -> tuple[Line, _Open]:
+    def read_line(self, line: str, state: _State) -> tuple[Line, _State]:
         if not line.strip():
-            return BREAK, state[:-1] if state[-1:] in (("$",), ("`",)) else state
-        stack = list(state)
-        text = _prose_of(line, stack).strip(" ")
-        while stack[-1:] == [_STATEMENT]:
-            stack.pop()
-        after = tuple(stack[-_DEEPEST:])
+            if state.openers[-1:] in (("$",), ("`",)):
+                state = state._replace(openers=state.openers[:-1])
+            return (NOTHING if state.table_depth else BREAK), state
+        scanner = _Scanner(state)
+        text = scanner.prose_of(line).strip(" ")
+        after = scanner.state_at_line_end()
+        if scanner.was_in_table:
+            return part_of_table(text, state.cells.column), after
         if title := _HEADING.match(text):
             return heading(text[title.end() :], len(title[1])), after
         if marker := _MARKER.match(text):
@@ -46,21 +67,56 @@ class Typst(Linewise[_Open]):
         return (Line(text) if text.strip() else NOTHING), after
 
 
-def _prose_of(line: str, stack: list[str]) -> str:
-    """It leaves on `stack` what is open at the line's end."""
-    parts = [] if _is_markup(stack) or stack[-1] == "/*" else [OPAQUE_SIGN]
-    at = 0
-    while token := _pattern_for(stack).search(line, at):
-        was_markup = _is_markup(stack)
-        if was_markup:
-            parts += [line[at : token.start()], _text_for(token)]
-        at = token.end()
-        _follow(token, stack)
-        if not was_markup and token[0] == "[":  # content inside code, such as a caption or a cell
-            parts.append("\t")
-        elif was_markup and token[0] == "]" and not _is_markup(stack):
-            parts.append(" ")
-    return "".join(parts) + (line[at:] if _is_markup(stack) else "")
+class _Scanner:
+    """Reads one line, and follows what it opens and closes."""
+
+    def __init__(self, state: _State) -> None:
+        self._stack = list(state.openers)
+        self._table_depth, self._cells = state.table_depth, state.cells
+        self.was_in_table = bool(state.table_depth)
+
+    def prose_of(self, line: str) -> str:
+        stack = self._stack
+        is_code = not (_is_markup(stack) or stack[-1] == "/*" or self._table_depth)
+        parts = [OPAQUE_SIGN] if is_code else []
+        at = 0
+        self._note_columns(line, 0)
+        while token := _pattern_for(stack).search(line, at):
+            was_markup = _is_markup(stack)
+            opens_cell = token[0] == "[" and self._is_between_cells()
+            if was_markup:
+                parts += [line[at : token.start()], _text_for(token)]
+            at = token.end()
+            _follow(token, stack)
+            self._follow_table(line, at)
+            if opens_cell:
+                sign, self._cells = self._cells.next_cell()
+                parts.append(sign)
+            elif not was_markup and token[0] == "[":  # content inside code, such as a caption
+                parts.append("\t")
+            elif was_markup and token[0] == "]" and not _is_markup(stack):
+                parts.append(" ")
+        return "".join(parts) + (line[at:] if _is_markup(stack) else "")
+
+    def state_at_line_end(self) -> _State:
+        while self._stack[-1:] == [_STATEMENT]:
+            self._stack.pop()
+        return _State(tuple(self._stack[-_DEEPEST:]), self._table_depth, self._cells)
+
+    def _is_between_cells(self) -> bool:
+        return bool(self._table_depth) and "[" not in self._stack[self._table_depth :]
+
+    def _follow_table(self, line: str, at: int) -> None:
+        if len(self._stack) < self._table_depth:
+            self._table_depth, self._cells = 0, CellCount()
+        elif not self._table_depth and _OPENS_TABLE.match(line, endpos=at):
+            self._table_depth, self.was_in_table = len(self._stack), True
+            self._note_columns(line, at)
+
+    def _note_columns(self, line: str, at: int) -> None:
+        if self._table_depth and not self._cells.width and (found := _COLUMNS.search(line, at)):
+            widths = (found["widths"] or "").strip(", ").split(",")
+            self._cells = self._cells._replace(width=int(found["count"] or len(widths)))
 
 
 def _follow(token: regex.Match[str], stack: list[str]) -> None:
@@ -80,6 +136,8 @@ def _follow(token: regex.Match[str], stack: list[str]) -> None:
 def _text_for(token: regex.Match[str]) -> str:
     if token["comment"] or token["content"] or token[0] in ("[", "]", "/*", "\\"):
         return ""
+    if token[0].startswith("\\") and not token[0][1].isalnum():  # an escaped sign, or a line break
+        return token[0][1]
     return " " if token[0] == "~" else OPAQUE_SIGN
 
 
