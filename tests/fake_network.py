@@ -2,10 +2,7 @@
 
 import os
 import re
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
-from threading import Thread
 from types import SimpleNamespace
 
 import numpy as np
@@ -58,19 +55,3 @@ class FakeNetwork:
 
 def open_fake_reader(size):
     return Reader(FakeNetwork(), FakeTokenizer())
-
-
-class _Refusal(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        self.send_error(403)
-
-    do_GET = do_HEAD
-
-
-@contextmanager
-def refusing_hub():
-    """The address of a server on loopback that forbids every download."""
-    with HTTPServer(("127.0.0.1", 0), _Refusal) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()

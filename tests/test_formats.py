@@ -36,7 +36,8 @@ PROSE = {
         *("@@\n=========", ".. note:: @@", ".. warning::\n   :class: a\n\n   @@", ".. [1] @@"),
         *(".. figure:: a.png\n   :width: 5\n\n   @@", ":param a: @@", "`@@ <https://a.b>`_"),
         *("So::\n\n   code\n\n@@", "- So::\n\n     code\n\n  @@", ">>> 1\n1\n\n@@", "*@@*"),
-        *("``a`` and :func:`b`. @@", "+---+\n| @@ |", ".. epigraph::\n\n   @@", "..\n\n   @@"),
+        *("``a`` and :func:`b`. @@", "+---+\n| @@ |", "```a`` <b>`__ @@"),
+        *(".. epigraph::\n\n   @@", "..\n\n   @@"),
     ],
     "org": [
         *("* TODO @@ :tag:", "#+title: @@", "#+begin_quote\n@@\n#+end_quote", "- [ ] @@", "/@@/"),
@@ -140,7 +141,7 @@ INLINE = {
     "latex": [r"\emph{Thank} ", r"\textbf{Thank}~", "Thank % a\n% b\n", r"Thank\label{a} "],
     "restructuredtext": ["**Thank** ", "`Thank <https://a.b>`_ ", ":term:`Thank` "],
     "org": ["/Thank/ ", "*Thank* ", "[[a][Thank]] "],
-    "typst": ["#emph[Thank] ", "*Thank* "],
+    "typst": ["#emph[Thank] ", '#link("a")[Thank] ', "*Thank* "],
     "asciidoc": ["*Thank* ", "link:a.html[Thank] ", "[.big]#Thank# "],
     "python": ["# Thank\n# ", '"""Thank\n'],
     "java": ["/* Thank\n * "],

@@ -3,6 +3,7 @@
 import re
 import time
 from functools import partial
+from itertools import count
 
 import numpy as np
 import psutil
@@ -217,6 +218,20 @@ class TestWithTheRealModel:
             eventually(lambda: client.settle() or client.params_of("foreword/better"))
             (ghost,) = client.items(0, len(BAKING), method="inlineCompletion")
             assert ghost["insertText"].startswith("oven")
+
+    def test_a_client_that_cannot_ask_again_is_given_late_ghost_text(self):
+        with Client() as client:
+            capability = {"foreword/waitsForGhostText": True}
+            client.start({"neural": True, "neuralDeadlineMs": 0}, experimental=capability)
+            client.settle()
+            days = count(1)
+
+            def first_answer():  # a busy machine may miss even the longer deadline
+                client.open("")
+                client.insert(text := f"{next(days)}. {BAKING}", 0, 0)
+                return client.items(0, len(text), method="inlineCompletion")
+
+            eventually(lambda: any(g["insertText"].startswith("oven") for g in first_answer()))
 
     def test_the_deadline_and_resting(self):
         with Client() as client:

@@ -15,7 +15,7 @@ from foreword.neural.quantise import quantise
 from foreword.neural.sizes import LARGE, MEDIUM, SMALL
 from tests.building import run, the_message
 from tests.editors.support import BAKING
-from tests.fake_network import refusing_hub
+from tests.fake_hub import fake_hub
 
 
 @pytest.fixture(autouse=True)
@@ -41,7 +41,24 @@ def installed():
 def test_the_size_recommended_fits_the_machine(monkeypatch, memory_gb, cores, size):
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=memory_gb * 1e9))
     monkeypatch.setattr(sizes, "usable_cores", lambda: cores)
+    monkeypatch.setattr(sizes, "lacks_avx2", lambda: False)
     assert sizes.recommended() == size
+
+
+@pytest.mark.parametrize(
+    ("machine", "found", "is_recommended"),
+    [
+        ("x86_64", {"found": ["AVX", "AVX2"]}, True),
+        ("AMD64", {"found": ["X86_V3"]}, True),
+        ("arm64", {"found": ["ASIMDHP"]}, True),
+        ("x86_64", {"found": ["AVX"]}, False),
+        ("AMD64", {"baseline": ["X86_V2"], "not found": ["X86_V3"]}, False),
+    ],
+)
+def test_none_is_recommended_without_avx2(monkeypatch, machine, found, is_recommended):
+    monkeypatch.setattr("platform.machine", lambda: machine)
+    monkeypatch.setattr("numpy.show_config", lambda mode: {"SIMD Extensions": found})
+    assert bool(sizes.recommended()) == is_recommended
 
 
 def test_the_setting_chooses_among_those_installed(home, monkeypatch):
@@ -112,8 +129,9 @@ class TestTheCommands:
         assert installed() == []
 
     def test_a_refused_download_gives_its_cause_in_one_line(self, monkeypatch):
-        with refusing_hub() as address:
-            monkeypatch.setenv("HF_ENDPOINT", address)
+        with fake_hub() as hub:
+            hub.files.clear()
+            monkeypatch.setenv("HF_ENDPOINT", hub.address)
             message = the_message(neural("install", "--size", "small"))
         assert "403 Forbidden" in message
         assert "folder" in message

@@ -8,7 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from foreword.workspace.cache_folder import cache_folder, rules_version
+from tests.building import run, the_message
 from tests.client import Client
+from tests.fake_hub import fake_hub, socks_proxy, users_environment
 from tests.writing import write
 
 pytestmark = pytest.mark.package
@@ -45,6 +48,47 @@ def test_it_indexes_a_folder_and_offers_a_learned_word_and_a_mended_one(server, 
         assert "Zorbquux" not in words
         assert client.labels(2, 15)[0] == "necessary"
         assert client.messages == []
+    assert (cache_folder() / f"rules-{rules_version()}").exists()
+
+
+@pytest.fixture
+def hub():
+    with fake_hub() as hub:
+        yield hub
+
+
+@pytest.fixture
+def install(server, hub, tmp_path):
+    def install(**variables):
+        environment = users_environment(hub, tmp_path) | variables
+        return run(server, "neural", "install", "--size", "small", env=environment)
+
+    return install
+
+
+def test_it_downloads_from_a_hub_that_offers_xet_and_sends_no_token(install, hub, tmp_path):
+    result = install()
+    assert result.returncode == 0, result.stderr
+    assert (tmp_path / "foreword" / "smollm2-135m-v2" / "graph.onnx").exists()
+    assert {name for _, name, _ in hub.requests} == hub.files.keys()
+    assert not any("Authorization" in headers for *_, headers in hub.requests)
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks5h", "socks"])
+def test_it_downloads_through_a_socks_proxy(install, hub, scheme):
+    with socks_proxy(hub) as proxy:
+        result = install(ALL_PROXY=f"{scheme}://127.0.0.1:{proxy.server_address[1]}")
+    assert result.returncode == 0, result.stderr
+    assert proxy.connections == len(hub.requests)
+
+
+def test_files_that_arrived_before_a_failure_are_not_fetched_again(install, hub, tmp_path):
+    hub.refused.add("model.safetensors")
+    assert "403" in the_message(install())
+    hub.refused.clear()
+    assert install().returncode == 0
+    assert sorted(name for method, name, _ in hub.requests if method == "GET") == sorted(hub.files)
+    assert not list(tmp_path.rglob("*.safetensors"))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it is about Linux")

@@ -15,6 +15,7 @@ from foreword.text.spans import blanked
 from foreword.text.strangers import IsKnown, near_labels
 from foreword.text.syntaxes import PLAIN
 from foreword.text.tokens import OPAQUE_SIGN, is_word, tokenise
+from foreword.text.wrapping import join_certain_wraps
 from foreword_builder.corpus import Warn, syntax_of
 from foreword_builder.holdout import divide
 from foreword_builder.passages import Passage, draw, passages_of
@@ -113,7 +114,7 @@ def prose_of(
 
 def _without_lone_words(prose: str, is_known: IsKnown) -> str:
     """In a note, an unknown word that stands in no sentence may be a password."""
-    loose = Counter(filter(is_word, tokenise(" ".join(fragments_of(prose)))))
+    loose = Counter(filter(is_word, tokenise(" ".join(fragments_of(join_certain_wraps(prose))))))
     if not (suspects := [word for word in loose if not is_known(word)]):
         return prose
     uses = Counter(tokenise(prose))

@@ -12,6 +12,7 @@ from foreword.settings import NEURAL_SIZES
 from foreword.terminal import clean_up_when_ended
 
 _SIZE = click.Choice(NEURAL_SIZES)
+_TOO_SLOW = "No size is recommended: this processor lacks AVX2, so each is too slow to keep up."
 
 
 @click.group()
@@ -37,8 +38,10 @@ def install(folder: Path | None, name: str | None, porcelain: bool) -> None:
     from tqdm import tqdm
 
     from foreword.neural.install import install, size_in
-    from foreword.neural.sizes import SIZES
+    from foreword.neural.sizes import SIZES, recommended
 
+    if not recommended():
+        click.echo(_TOO_SLOW, err=True)
     size = size_in(folder) if folder else SIZES[name or _ask_size()]
     if name and name != size.name:
         raise ForewordError(
@@ -67,7 +70,7 @@ def remove(name: str) -> None:
     from foreword.neural import install, store
     from foreword.neural.sizes import SIZES
 
-    if not store.folders_of(SIZES[name]):
+    if not (store.folders_of(SIZES[name]) or store.unfinished_download(SIZES[name]).exists()):
         raise ForewordError(f"The {name} network is not installed. See `foreword neural list`.")
     install.remove(SIZES[name])
     click.echo(f"Removed the {name} network.")
@@ -77,11 +80,12 @@ def _ask_size() -> str:
     """A script gets the smallest: it never agreed to gigabytes."""
     from foreword.neural.sizes import SMALL, recommended
 
-    advice = recommended().name
+    best = recommended()
     if sys.stdin.isatty() and sys.stdout.isatty():
         click.echo(_table())
-        return str(click.prompt("Which size", default=advice, type=_SIZE))
-    click.echo(f"Installing small. For this machine, --size {advice} is recommended.", err=True)
+        return str(click.prompt("Which size", default=(best or SMALL).name, type=_SIZE))
+    advice = f" For this machine, --size {best.name} is recommended." if best else ""
+    click.echo(f"Installing small.{advice}", err=True)
     return SMALL.name
 
 
@@ -107,6 +111,7 @@ def _facts() -> list[dict[str, object]]:
 
 def _table() -> str:
     from foreword.neural import store
+    from foreword.neural.sizes import recommended
 
     lines = ["Size     Download      Disk    Memory   Next word first"]
     for size in _facts():
@@ -114,4 +119,6 @@ def _table() -> str:
         notes = ", ".join(note for note in ("installed", "recommended") if size[note])
         gain = f"{size['top1']}% (from {size['top1WithNone']}%)"
         lines.append(f"{size['name']:7}{costs}   {gain}   {notes}".rstrip())
+    if not recommended():
+        lines.append(_TOO_SLOW)
     return "\n".join([*lines, f"They are kept in {store.home()}"])

@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 from tests.editors.neovim import Neovim
+from tests.editors.other_provider import add_other_provider
 from tests.editors.terminal import Terminal
 from tests.editors.vscode import open_vscode, write_settings
 
@@ -41,6 +42,7 @@ def window(tmp_path_factory):
     )
     snippet = {"scope": "latex,markdown", "prefix": "citepage", "body": "cited"}
     write_settings(home / "notes/.vscode/own.code-snippets", {"own": snippet})
+    add_other_provider(home)
     with open_vscode(home) as window:
         yield window
 

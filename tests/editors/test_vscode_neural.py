@@ -5,6 +5,7 @@ from itertools import count
 
 import pytest
 
+from tests.editors.other_provider import trigger_kinds
 from tests.editors.support import BAKING, eventually
 from tests.editors.vscode import OFFER
 
@@ -53,7 +54,7 @@ def test_a_failure_gives_its_cause_and_remedies_and_reaches_the_log(code):
     code.run("View: Toggle Panel Visibility")
 
 
-def test_installing_while_off_says_so_and_a_late_answer_shows_once_it_is_on(code):
+def test_installing_while_off_says_so_and_a_late_answer_shows_and_wakes_no_other_provider(code):
     code.status_item.click()
     eventually(code.status, lambda status: status == "Foreword: off")
     assert "Foreword is off" in install_small(code)
@@ -72,6 +73,7 @@ def test_installing_while_off_says_so_and_a_late_answer_shows_once_it_is_on(code
 
     days = count(1)
     eventually(ghost_afresh, lambda ghost: ghost.startswith("oven"), seconds=60)
+    assert trigger_kinds(code.home) == {"Automatic"}
 
 
 def test_it_can_be_removed(code):

@@ -160,7 +160,8 @@ def code_server(home: Path, trusted: bool) -> Iterator[tuple[psutil.Process, str
     }
     command = [program("code-server"), "--user-data-dir", home / "data"]
     command += ["--extensions-dir", home / "extensions"]
-    subprocess.run([*command, "--install-extension", packages[0]], env=environment, check=True)
+    for package in (packages[0], *home.glob("*.vsix")):
+        subprocess.run([*command, "--install-extension", package], env=environment, check=True)
 
     command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy"]
     command += ["--disable-telemetry", "--disable-update-check"]
@@ -179,7 +180,10 @@ def code_server(home: Path, trusted: bool) -> Iterator[tuple[psutil.Process, str
 
 @contextmanager
 def open_vscode(home: Path, trusted: bool = True, **page_options) -> Iterator[VSCode]:
-    """A window on `home`/notes, with the extension freshly installed and a note open."""
+    """A window on `home`/notes, with the extension freshly installed and a note open.
+
+    Any other extension whose package lies in `home` is installed too.
+    """
     # Imported here so that the other tests can be collected without Playwright.
     from playwright.sync_api import sync_playwright
 

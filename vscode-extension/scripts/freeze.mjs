@@ -9,7 +9,7 @@ const ENVIRONMENT = join("build", "freezer");
 const PYTHON = join(ENVIRONMENT, WINDOWS ? "Scripts/python.exe" : "bin/python");
 
 // A distribution's metadata holds its licence, and the version that some read at run time.
-const NEURAL_METADATA = ["huggingface-hub", "onnx", "onnxruntime", "safetensors", "tokenizers"];
+const NEURAL_METADATA = ["huggingface-hub", "onnx", "onnxruntime", "safetensors", "socksio", "tokenizers"];
 // These load their parts on first use, which PyInstaller cannot see.
 const IMPORTED_BY_NAME = ["attr", "attrs", "cattrs"];
 // Ours that the server does not use, and libraries' optional parts.
@@ -66,14 +66,20 @@ export function freezeServer() {
     ...["--specpath=build", "--workpath=build/freeze", "--distpath=build/frozen"],
     ...["foreword", "mnemonic"].map((name) => `--collect-data=${name}`),
     "--collect-all=chardet",
+    `--additional-hooks-dir=${join(process.cwd(), "vscode-extension", "scripts", "hooks")}`,
     ...IMPORTED_BY_NAME.map((name) => `--collect-submodules=${name}`),
     ...withMetadata.map((name) => `--recursive-copy-metadata=${name}`),
     ...LEFT_OUT.map((name) => `--exclude-module=${name}`),
     "server/foreword/__main__.py",
   );
   const folder = join("build", "frozen", "foreword");
+  const libraries = join(folder, "_internal");
+  // The hub's library takes a package's metadata to mean that the package is there.
+  for (const name of readdirSync(libraries).filter((entry) => entry.startsWith("hf_xet"))) {
+    rmSync(join(libraries, name), { recursive: true });
+  }
   if (LINUX) {
-    slim(join(folder, "_internal"));
+    slim(libraries);
   }
   return folder;
 }

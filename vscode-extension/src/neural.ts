@@ -37,10 +37,12 @@ export class NeuralModels {
       void window.showInformationMessage("A neural model is being installed already.");
       return;
     }
-    const items = (await this.installer.sizes()).map((size) => ({
+    const sizes = await this.installer.sizes();
+    const otherwise = sizes.some((size) => size.recommended) ? "" : "too slow on this processor";
+    const items = sizes.map((size) => ({
       size,
       label: `${size.installed ? "Use" : "Download"} ${size.name}`,
-      description: size.recommended ? "recommended for this computer" : "",
+      description: size.recommended ? "recommended for this computer" : otherwise,
       detail: describe(size),
     }));
     const options = { title: "Foreword's neural model", placeHolder: PROMISE };

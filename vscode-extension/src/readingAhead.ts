@@ -1,5 +1,4 @@
-import { commands, window, type Disposable } from "vscode";
-import { wantsGhostText } from "./display";
+import { window, type Disposable } from "vscode";
 import { isServed } from "./languages";
 import type { Server } from "./server";
 import { setting } from "./settings";
@@ -7,7 +6,7 @@ import type { Strip } from "./strip";
 
 const REST_MS = 200;
 
-/** Tells the neural model where the cursor comes to rest, and shows the answers that come late. */
+/** Tells the neural model where the cursor comes to rest, and redraws the strip for a late answer. */
 export function readAhead(server: Server, strip: Strip): Disposable[] {
   let timer: NodeJS.Timeout | undefined;
 
@@ -21,19 +20,12 @@ export function readAhead(server: Server, strip: Strip): Disposable[] {
     }, REST_MS);
   }
 
-  /** What is on screen stays until the new answer takes its place. */
-  function askAgain(): void {
-    strip.refresh();
-    const document = window.activeTextEditor?.document;
-    if (document && isServed(document) && wantsGhostText(document)) {
-      void commands.executeCommand("editor.action.inlineSuggest.trigger");
-    }
-  }
-
   return [
     window.onDidChangeTextEditorSelection(reportCursor),
     window.onDidChangeActiveTextEditor(reportCursor),
     server.onDidChange(reportCursor),
-    server.onDidImprove(askAgain),
+    // Ghost text is not refreshed. VS Code's command for that asks every provider explicitly, and
+    // Copilot then sends the text away even where it is turned off. The server waits instead.
+    server.onDidImprove(() => strip.refresh()),
   ];
 }

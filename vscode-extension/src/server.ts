@@ -28,6 +28,7 @@ const STRIP = "foreword/strip";
 const CURSOR = "foreword/cursor";
 const BETTER = "foreword/better";
 const PROBLEM = "foreword/problem";
+const WAITS_FOR_GHOST_TEXT = "foreword/waitsForGhostText";
 
 export interface StripItem {
   label: string;
@@ -39,7 +40,7 @@ export interface StripItem {
 class ForewordClient extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { [PROBLEM]: true, [BETTER]: true };
+    params.capabilities.experimental = { [PROBLEM]: true, [BETTER]: true, [WAITS_FOR_GHOST_TEXT]: true };
   }
 
   /** The library raises several pop-ups for one failure, none with a remedy. */

@@ -12,6 +12,7 @@ from foreword.background import Host
 from foreword.logs import log_failure
 
 PROBLEM, BETTER = "foreword/problem", "foreword/better"
+WAITS_FOR_GHOST_TEXT = "foreword/waitsForGhostText"
 
 
 class _Indicator:
@@ -70,7 +71,7 @@ class Editor(Host):
 
     def show_problem(self, setting: str, message: str) -> None:
         """A message cannot be taken back, so clients that can do better are told another way."""
-        if self.listens_for(PROBLEM):
+        if self.has_capability(PROBLEM):
             self._server.protocol.notify(PROBLEM, {"setting": setting, "message": message})
         else:
             super().show_problem(setting, message)
@@ -84,9 +85,9 @@ class Editor(Host):
         self._attended.clear()
         await self._attended.wait()
 
-    def listens_for(self, notification: str) -> bool:
+    def has_capability(self, name: str) -> bool:
         experimental = self._server.client_capabilities.experimental
-        return isinstance(experimental, dict) and experimental.get(notification) is True
+        return isinstance(experimental, dict) and experimental.get(name) is True
 
     def _show_message(self, message: str) -> None:
         params = types.ShowMessageParams(types.MessageType.Warning, f"Foreword: {message}")

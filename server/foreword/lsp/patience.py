@@ -27,17 +27,22 @@ class Patience:
         ask: Callable[[], Answer],
         deadline_ms: int,
         when_better: Callable[[], None] | None = None,
+        empty_deadline_ms: int = 0,
     ) -> Answer:
-        """Ask again as the network catches up, until the deadline, an edit or a move."""
+        """Ask again as the network catches up, until the deadline, an edit or a move.
+
+        If there is nothing to show at first, `empty_deadline_ms` is the deadline where it is later.
+        """
         if self._cursor != cursor:  # the list and ghost text may wait side by side
             self._cursor = cursor
         cursor = self._cursor
-        deadline = asyncio.get_running_loop().time() + deadline_ms / 1000
+        asked_at = asyncio.get_running_loop().time()
         answer = ask()
         if not answer.is_pending:
             return answer
+        wait_ms = deadline_ms if answer.shown else max(deadline_ms, empty_deadline_ms)
         with suppress(TimeoutError):
-            async with asyncio.timeout_at(deadline):
+            async with asyncio.timeout_at(asked_at + wait_ms / 1000):
                 while answer.is_pending and await self._has_news_for(cursor):
                     answer = ask()
         if answer.is_pending and when_better:

@@ -12,7 +12,7 @@ from pygls.uris import to_fs_path
 
 from foreword.answers import Strip
 from foreword.engine import Answer, Engine
-from foreword.lsp.editor import BETTER, Editor
+from foreword.lsp.editor import BETTER, WAITS_FOR_GHOST_TEXT, Editor
 from foreword.lsp.patience import Patience
 from foreword.lsp.positions import Positions
 from foreword.settings import Settings
@@ -20,6 +20,8 @@ from foreword.text.document import Document, Position
 from foreword.text.syntaxes import syntax_of_buffer
 
 SECTION = "foreword"
+# How long empty ghost text is held back for the neural model, for a client that cannot ask again.
+_GHOST_WAIT_MS = 500
 
 
 class Session:
@@ -148,7 +150,9 @@ class Session:
         if document := self._documents.get(params.text_document.uri):
             at = self._positions.read(document, params.position)
             cursor = self._positions.range_of(document, at, "")
-            text, _ = await self._best(document, at, lambda: self._engine.ghost(document, at))
+            wait_ms = _GHOST_WAIT_MS if self.editor.has_capability(WAITS_FOR_GHOST_TEXT) else 0
+            ask = partial(self._engine.ghost, document, at)
+            text, _ = await self._best(document, at, ask, wait_ms)
             if text:
                 return types.InlineCompletionList([types.InlineCompletionItem(text, range=cursor)])
         return types.InlineCompletionList([])
@@ -191,14 +195,21 @@ class Session:
         position = types.Position(params.position.line, params.position.character)
         return document, self._positions.read(document, position)
 
-    async def _best(self, document: Document, at: Position, ask: Callable[[], Answer]) -> Answer:
+    async def _best(
+        self,
+        document: Document,
+        at: Position,
+        ask: Callable[[], Answer],
+        empty_deadline_ms: int = 0,
+    ) -> Answer:
         """For ghost text and the strip, which a better answer can replace in place."""
         tell = partial(self._server.protocol.notify, BETTER, {})
         return await self._patience.best(
             (document, at),
             ask,
             self._settings.neural_deadline_ms,
-            tell if self.editor.listens_for(BETTER) else None,
+            tell if self.editor.has_capability(BETTER) else None,
+            empty_deadline_ms,
         )
 
     def _settings_arrive(self, values: object) -> None:

@@ -18,7 +18,10 @@ FILES = (store.CONFIG, store.TOKENIZER, TENSORS)
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EACCES, errno.EROFS)
 _LONGEST_CAUSE = 120  # characters
 
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # which the hub reads when it is imported
+# The hub's library reads these when it is imported. Without Xet it downloads over plain HTTPS,
+# which every proxy carries and which needs no compiled client in the VS Code package.
+os.environ["HF_HUB_DISABLE_XET"] = "1"
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 
 def already_downloaded(size: Size) -> Path | None:
@@ -30,7 +33,10 @@ def already_downloaded(size: Size) -> Path | None:
 
 
 def download(size: Size, folder: Path, report: Callable[[float], None]) -> None:
-    """Raises OSError if the fault is the disk's, and otherwise ForewordError."""
+    """Fetch whichever of a network's files the folder still lacks.
+
+    Raises OSError if the fault is the disk's, and otherwise ForewordError.
+    """
     from huggingface_hub import hf_hub_download
 
     class Progress(tqdm):  # type: ignore[type-arg]
@@ -41,14 +47,18 @@ def download(size: Size, folder: Path, report: Callable[[float], None]) -> None:
             if self.total and self.total > 10**7:
                 report(self.n / self.total)
 
-    logging.getLogger("huggingface_hub").setLevel(
-        logging.CRITICAL
-    )  # or each retry would be printed
+    logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)  # or it prints each retry
+    _name_socks_version()
     report(0)
     try:
         for name in FILES:
             hf_hub_download(
-                size.repository, name, revision=size.revision, local_dir=folder, tqdm_class=Progress
+                size.repository,
+                name,
+                revision=size.revision,
+                local_dir=folder,
+                token=False,  # the files are public, so the hub need not learn who wants them
+                tqdm_class=Progress,
             )
     except TypeError as error:
         raise ForewordError(
@@ -61,6 +71,13 @@ def download(size: Size, folder: Path, report: Callable[[float], None]) -> None:
             f"Cannot download {size.repository}: {_cause_of(error)}. Check your connection or "
             f"proxy, or fetch its {', '.join(FILES)} another way and install from their folder."
         ) from None
+
+
+def _name_socks_version() -> None:
+    """Rewrite a proxy given as `socks://`, as GNOME gives it, which the HTTP client rejects."""
+    for name, value in list(os.environ.items()):
+        if name.lower().endswith("_proxy") and value.startswith("socks://"):
+            os.environ[name] = value.replace("socks", "socks5", 1)
 
 
 def _cause_of(error: BaseException) -> str:

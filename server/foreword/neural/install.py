@@ -41,24 +41,38 @@ def install(size: Size, source: Path | None, report: Report) -> Path:
     """From a folder, or else from a download that is deleted afterwards."""
     source = source or already_downloaded(size)
     with _changing_the_store() as scratch:
-        _check_room(size.disk_mb + (0 if source else size.download_mb))
-        if not source:
-            source = scratch / "download"
-            download(
-                size, source, lambda done: report("Downloading", int(_DOWNLOAD_PERCENT * done))
-            )
+        _check_room(size.disk_mb + (0 if source else _mb_left_to_download(size)))
+        source = source or _downloaded(size, scratch, report)
         (prepared := scratch / "new").mkdir()
         with _blaming(source):
             prepare(source, prepared, size.expansion_bits, report)
         destination = _put_in_place(prepared, size, scratch)
+        shutil.rmtree(store.unfinished_download(size), ignore_errors=True)
     report("Done", 100)
     return destination
 
 
 def remove(size: Size) -> None:
     with _changing_the_store() as scratch:
+        shutil.rmtree(store.unfinished_download(size), ignore_errors=True)
         for folder in store.folders_of(size):
             folder.rename(scratch / folder.name)
+
+
+def _downloaded(size: Size, scratch: Path, report: Report) -> Path:
+    """Download into the scratch folder. After a failure, what has arrived is kept for next time."""
+    folder = store.unfinished_download(size)
+    try:
+        download(size, folder, lambda done: report("Downloading", int(_DOWNLOAD_PERCENT * done)))
+    except (KeyboardInterrupt, OSError):  # the user has cancelled it, or needs the room
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    return folder.rename(scratch / "download")
+
+
+def _mb_left_to_download(size: Size) -> int:
+    arrived = sum(file.stat().st_size for file in store.unfinished_download(size).rglob("*"))
+    return max(size.download_mb - arrived // 10**6, 0)
 
 
 def _put_in_place(prepared: Path, size: Size, scratch: Path) -> Path:

@@ -1,7 +1,9 @@
 """The three networks, and which of them suits this machine."""
 
+import platform
 from typing import NamedTuple
 
+import numpy as np
 import psutil
 
 from foreword.background import usable_cores
@@ -71,7 +73,19 @@ LARGE = Size(
 SIZES = {size.name: size for size in (SMALL, MEDIUM, LARGE)}
 
 
-def recommended() -> Size:
+def lacks_avx2() -> bool:
+    """Tell whether this is an x86 processor on which ONNX Runtime has no quick 8-bit arithmetic."""
+    if platform.machine().lower() not in ("x86_64", "amd64"):
+        return False
+    extensions = np.show_config(mode="dicts")["SIMD Extensions"]
+    present = {*extensions.get("baseline", ()), *extensions.get("found", ())}
+    return present.isdisjoint({"AVX2", "X86_V3"})  # NumPy has had both names for it
+
+
+def recommended() -> Size | None:
+    """Return the largest size that suits this machine, or None if each would be too slow."""
+    if lacks_avx2():
+        return None
     memory_gb, cores = psutil.virtual_memory().total / 1e9, usable_cores()
     fitting = [
         s for s in SIZES.values() if s.least_memory_gb <= memory_gb and s.least_cores <= cores

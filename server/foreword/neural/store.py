@@ -30,6 +30,11 @@ def folders_of(size: Size) -> list[Path]:
     return [home() / name for name in size.folders if (home() / name).exists()]
 
 
+def unfinished_download(size: Size) -> Path:
+    """Return the folder in which a download's files wait until all have arrived."""
+    return home() / f"download-{size.name}"
+
+
 def seal(folder: Path) -> None:
     (folder / _MANIFEST).write_text(_manifest(folder))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from foreword.text.function_words import FUNCTION_WORDS
-from foreword.text.wrapping import ends_in_a_stop, join_certain_wraps
+from foreword.text.wrapping import ends_in_a_stop
 
 _OPENERS = ("my", "our", "his", "her")
 _FEWEST_WORDS, _SURELY_RUNNING = 3, 6
@@ -32,9 +32,7 @@ def is_running(text: str) -> bool:
 
 
 def fragments_of(prose: str) -> Iterator[str]:
-    """The stretches of prose that are no running sentence."""
-    if "\t" in prose:
-        prose = "\n".join(map(join_certain_wraps, prose.split("\n")))
+    """Yield the stretches that are no running sentence, from prose whose wraps are joined."""
     prose = _SPEAKER.sub(
         lambda found: "" if found[1].lower() in FUNCTION_WORDS else found[0], prose
     )

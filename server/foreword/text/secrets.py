@@ -109,7 +109,8 @@ class _Redactor:
             more = self._hidden_in_lines(few_lines, paragraph.level, is_governed)
             spans += [span for span in more if not holds_cursor(text[slice(*span)], self._cursor)]
             self.taint = max(first_taint, self.taint, key=lambda taint: taint.reach)
-        return blanked(text, spans)
+        # Once parts are gone, the lengths of the lines no longer show which were wrapped.
+        return blanked(many_lines, spans) if spans else text
 
     def _hidden_in_lines(self, text: str, list_depth: int, is_governed: bool) -> list[Span]:
         spans = []

@@ -6,16 +6,17 @@ import regex
 
 from foreword.text.labels import LABEL_REACH, STRONG, find_at_labels
 from foreword.text.spans import Span, blanked
-from foreword.text.tokens import is_term
-from foreword.text.wrapping import join_possible_wraps
+from foreword.text.tokens import OPAQUE_SIGN, is_term
 
 # It starts at the hyphen and looks back, which is far quicker than trying every word.
 _COMPOUND = regex.compile(r"-(?<=(?<![\w-])(?P<head>\w{1,40})-)\w[\w-]{0,200}")
 _LABEL = regex.compile(rf"{STRONG}|(?i:login)\b")
-# A sentence ends at a stop, or one word past a line break, since that word may be the value.
-_IN_SENTENCE = rf"(?:(?![.!?]\s)[^\t\n]){{0,{LABEL_REACH}}}"
-_REST_OF_SENTENCE = regex.compile(rf"{_IN_SENTENCE}(?:\t\S{{1,40}})?")
-_SENTENCE_SO_FAR = regex.compile(rf"(?r)(?:\S{{0,40}}[^\s.!?]\t)?{_IN_SENTENCE}")
+_IN_SENTENCE = rf"(?:(?![.!?]\s)[^\n]){{0,{LABEL_REACH}}}"
+_IN_JOTTING = rf"(?:(?![.!?]\s|\t\p{{Lu}})[^\n]){{0,{LABEL_REACH}}}"
+# Each pair matches backwards from a label, and forwards.
+_SENTENCE = (regex.compile(f"(?r){_IN_SENTENCE}"), regex.compile(_IN_SENTENCE))
+_JOTTING = (regex.compile(f"(?r){_IN_JOTTING}"), regex.compile(_IN_JOTTING))
+_VALUE_WAS_FOUND = regex.compile(rf"[^\t\n.!?]{{0,80}}\t?{OPAQUE_SIGN}")
 # The words that show a capitalised word beside them to be a person or a product, and no value.
 _BEFORE_A_NAME = regex.compile(r"(?ri)\b(?:ask|asked|tell|told|by|manager|mrs?|ms|dr)\s")
 _AFTER_A_NAME = regex.compile(r"\s(?:said|says|knows|has|changed|reset|forgot|sent|gave)\b")
@@ -31,15 +32,14 @@ def hide_strangers(prose: str, is_known: IsKnown) -> str:
 
 def near_labels(prose: str, is_known: IsKnown) -> Iterator[Span]:
     """Yield the unknown words in each label's sentence, except those that are plainly names."""
-    if not (labels := list(find_at_labels(_LABEL, prose))):
-        return
-    text = "\n".join(map(join_possible_wraps, prose.split("\n")))
-    for label in labels:
-        before = _SENTENCE_SO_FAR.match(text, endpos=label.start())
-        after = _REST_OF_SENTENCE.match(text, label.end())
+    for label in find_at_labels(_LABEL, prose):
+        # A label that has had its value says nothing of the other lines of a note.
+        backwards, forwards = _JOTTING if _VALUE_WAS_FOUND.match(prose, label.end()) else _SENTENCE
+        before = backwards.match(prose, endpos=label.start())
+        after = forwards.match(prose, label.end())
         assert before and after  # both match the empty string
         for span in (before.span(), after.span()):
-            for word in _WORD.finditer(text, *span):
+            for word in _WORD.finditer(prose, *span):
                 is_part_of_label = word.end() == label.start()
                 if not is_part_of_label and _is_strange(word[0], is_known) and not _is_name(word):
                     yield word.span()

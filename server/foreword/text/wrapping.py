@@ -23,9 +23,11 @@ def join_possible_wraps(paragraph: str) -> str:
     return _join(paragraph, _may_be_wrap)
 
 
-def join_certain_wraps(paragraph: str) -> str:
+def join_certain_wraps(prose: str) -> str:
     """Join the lines that a margin has surely parted, leaving the breaks that could be meant."""
-    return _join(paragraph, _is_surely_wrap)
+    if "\t" not in prose:
+        return prose
+    return "\n".join(_join(paragraph, _is_surely_wrap) for paragraph in prose.split("\n"))
 
 
 def ends_in_a_stop(text: str) -> bool:

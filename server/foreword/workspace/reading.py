@@ -12,6 +12,7 @@ from foreword.text.running import fragments_of
 from foreword.text.seed_phrases import SeedRoles, seed_phrases
 from foreword.text.strangers import hide_strangers
 from foreword.text.tokens import OPAQUE_SIGN, QUOTED_SIGN, is_term, is_word, tokenise
+from foreword.text.wrapping import join_certain_wraps
 from foreword.vocabulary import NO_IDS, OPAQUE_ID, UNKNOWN_ID, Ids, joined
 from foreword.workspace.dictionary import Dictionary
 from foreword.workspace.words import Words
@@ -50,7 +51,7 @@ class Reader:
         if not prose:
             return Reading(NO_IDS, NO_IDS)
         is_known = self._dictionary.knows
-        prose = hide_strangers(prose, is_known)
+        prose = hide_strangers(join_certain_wraps(prose), is_known)
         if QUOTED_SIGN in prose:
             prose = "\n".join(map(self._without_others_style, prose.split("\n")))
         tokens = self._dictionary.in_usual_spelling(tokenise(prose))

@@ -70,6 +70,7 @@ _SAME_TEXT = {
     **{r"\_": "_", r"\textbar": "|", r"\textgreater": ">", r"\textless": "<"},
     **{r"\textquotesingle": "'", r"\textendash": "–", r"\textemdash": "—"},
 }
+_IN_A_WORD = ("textquotesingle", "ss")
 _ACCENTS = {"'": "\u0301", "`": "\u0300", "^": "\u0302", '"': "\u0308", "~": "\u0303"}
 
 _TOKEN = regex.compile(
@@ -171,6 +172,8 @@ class _Scanner:
 
     def _text_for(self, token: regex.Match[str]) -> str:
         if token[0] in _SAME_TEXT:
+            if token["command"] in _IN_A_WORD and self._line.startswith(" ", self._at):
+                self._at += 1  # TeX drops the space that ends a command's name
             return _SAME_TEXT[token[0]]
         if token[0] == "&":
             self.has_cells = True

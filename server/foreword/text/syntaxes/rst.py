@@ -18,9 +18,9 @@ from foreword.text.syntaxes.linewise import (
     item,
     part_of_table,
     row,
+    without_markup,
 )
 from foreword.text.syntaxes.tables import GRID_RULE, NEW_CELL, NEW_ROW
-from foreword.text.tokens import OPAQUE_SIGN
 
 _RANKS = "#*=-~^"  # Sphinx's custom; the document's own order would need all that is above
 _UNDERLINE = regex.compile(r"([\p{P}\p{S}])\1{2,}")
@@ -36,7 +36,9 @@ _MARKER = regex.compile(r"(?:(?:[-*+•]|\(?(?:\d+|[a-z#]|[ivx]+)[.)])(?: +|$))+
 _FIELD = regex.compile(r":(?=\S)[^:`]+:(?: +|$)")
 _FIELD_BEGUN = regex.compile(r":\w[^:`]*")
 _INLINE = regex.compile(
-    r"``.*?(?:``(?!`)|$)"
+    # First comes a link with code in its text.
+    r"`(?=``|\w)(?P<text>(?:[^`<]*+``[^`]++``)++[^`<]*?)\s*<[^`]*+`__?"
+    r"|``.*?(?:``(?!`)|$)"
     r"|:(?:emphasis|strong|term|dfn|abbr|title|guilabel):`(?P<text>[^`<]*+)(?:<[^`]*+)?`?"
     r"|:(?:ref|doc|numref|download|any):`(?P<text>[^`<]+?)\s+<[^`]*+`?"
     r"|(?<!\w):[\w:.+-]+:`[^`]*+`?"
@@ -81,7 +83,7 @@ class Rst(Linewise[tuple[_State, _Table]]):
         return read, (after, table)
 
     def inline(self, text: str) -> str:
-        return _INLINE.sub(lambda m: OPAQUE_SIGN if m["text"] is None else m["text"], text)
+        return without_markup(_INLINE, text)
 
 
 def _read_line(line: str, state: _State) -> tuple[Line, _State]:
