@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,8 @@ class Document:
         """`start` is for text that is the rest of a longer one."""
         self.syntax = syntax
         self._start = start
+        # A block with a label is parsed once for its taint, and is often wanted again for its prose.
+        self._redact_again = lru_cache(maxsize=8)(partial(_redacted, syntax))
         self.lines = split_lines(text)
         self.size = len(text)
         self._group()
@@ -263,8 +266,13 @@ class Document:
 
     def _redact(self, block: int, lines: list[str], cursor: str | None) -> tuple[str, Taint]:
         state, _ = self._states[block]
-        paragraphs = self.syntax.paragraphs(lines, state)
-        return redact(paragraphs, self._taints[block], cursor)
+        return self._redact_again(tuple(lines), state, self._taints[block], cursor)
+
+
+def _redacted(
+    syntax: Syntax, lines: tuple[str, ...], state: State, taint: Taint, cursor: str | None
+) -> tuple[str, Taint]:
+    return redact(syntax.paragraphs(lines, state), taint, cursor)
 
 
 def _may_hold_label(lines: list[str]) -> bool:

@@ -49,10 +49,12 @@ def _strong_label(gap: str) -> str:
 STRONG = _strong_label(gap=r"[ \t_-]{1,3}")
 WEAK = r"(?<!\p{L})(?i:pass|pins?|secrets?|tokens?|login|authorization|mnemonic|seed)(?!\p{L})"
 LABEL = rf"(?:(?P<strong>{STRONG})|{WEAK})"
+_PREPOSITIONS = "for|to|of|at|on|in"
+_NOUNS_AFTER_A_LABEL = "list|details|backup|old|new|notes|info|vault|work|home"
 # `Password2`, `Password (old)`, `Password for the router`
 QUALIFIER = (
     r"(?: ?#?\d{1,4})?(?: \([^()\n]{1,80}\))?"
-    r"(?: (?i:for|to|of|at|on|in)(?: [^\s:=]{0,30}[^\s:=.,;!?]){1,10}?)?"
+    rf"(?: (?i:{_PREPOSITIONS})(?: [^\s:=]{{0,30}}[^\s:=.,;!?]){{1,10}}?)?"
 )
 
 # Every label begins with one of these. Looking for them is many times quicker than for a label.
@@ -66,10 +68,15 @@ _STEP = 60_000  # characters, whose arrays fit in the processor's cache
 _CYRILLIC_STEM = re.compile("[пП](?:арол|АРОЛ)")
 _LABEL = regex.compile(LABEL)
 # Before parsing, line ends and markup may stand between a label's words.
-_LABEL_IN_SOURCE = regex.compile(_strong_label(gap=r"[\W_]{1,80}") + f"|{WEAK}")
+# A weak label governs nothing where its sentence just ends or goes on, as in `pass the salt`.
+_LABEL_IN_SOURCE = regex.compile(
+    _strong_label(gap=r"[\W_]{1,80}")
+    + rf"|(?i:login)|{WEAK}"
+    + rf"(?![.!?]\s|,? (?!(?:is|was|and|{_PREPOSITIONS}|{_NOUNS_AFTER_A_LABEL})\b)[a-z])"
+)
 _ALONE = regex.compile(
     rf"\W*(?P<lead>(?:\S+ ){{0,4}}?\S*?){LABEL}{QUALIFIER}"
-    r"(?i: (?:list|details|backup|old|new|notes|info|vault|work|home|(?:and|&|/) \S+))?[^\w.!?]*"
+    rf"(?i: (?:{_NOUNS_AFTER_A_LABEL}|(?:and|&|/) \S+))?[^\w.!?]*"
 )
 _AT_THE_END = regex.compile(rf"{STRONG}(?:[^.!?:=]*[:=]|{QUALIFIER}(?i: is| are))[\s*_]*$")
 _LONGEST_LABEL = 120  # characters
@@ -91,23 +98,28 @@ def label_places(text: str) -> list[int]:
 
 
 def possible_label_places(source: str) -> list[int]:
-    """Return where labels may begin in text that is not yet parsed. With none, it holds none."""
+    """Return where labels may begin in text that is not yet parsed. With none, none acts."""
     return [place for place in _stem_places(source) if _LABEL_IN_SOURCE.match(source, place)]
 
 
 def _stem_places(text: str) -> list[int]:
     lowered = text.encode("ascii", "replace").lower()  # a byte for each character
-    places = list(_stems_in_bulk(lowered) if len(lowered) > _BULK else _stems_in(lowered))
+    if len(lowered) > _BULK:
+        places = list(_stems_in_bulk(lowered))
+    else:
+        places = _stems_in(lowered)
     if "л" in text or "Л" in text:
         places += [found.start() for found in _CYRILLIC_STEM.finditer(text)]
     return sorted(places)
 
 
-def _stems_in(text: bytes) -> Iterator[int]:
-    for stem in _STEMS:
+def _stems_in(text: bytes) -> list[int]:
+    places = []
+    for stem in filter(text.__contains__, _STEMS):
         place = -1
         while (place := text.find(stem, place + 1)) >= 0:
-            yield place
+            places.append(place)
+    return places
 
 
 def _stems_in_bulk(text: bytes) -> Iterator[int]:

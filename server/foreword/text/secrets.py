@@ -114,8 +114,13 @@ class _Redactor:
 
     def _hidden_in_lines(self, text: str, list_depth: int, is_governed: bool) -> list[Span]:
         spans = []
+        labels = label_places(text)
         for found in _LINE.finditer(text):
             line, (start, stop) = found[0], found.span()
+            label_may_begin = min(start, stop - _LONGEST_LABEL)
+            is_near_label = any(label_may_begin <= place < stop for place in labels)
+            if not (is_near_label or is_governed or self.taint.reach):
+                continue
             if self.taint.reach is Reach.NEXT:  # the label was the line above
                 is_governed = True
                 reach = Reach.LIST if list_depth else Reach.FRAGMENTS
@@ -185,7 +190,7 @@ def _as_most_lines(paragraph: str) -> str:
     if "\t" not in paragraph:
         return paragraph
     joined = join_certain_wraps(paragraph)
-    breaks = {found.start() for found in regex.finditer("\t", joined)}
+    breaks = {found.end() for found in _LINE.finditer(joined)} - {len(joined)}
     # A jotted label keeps its own line, however long the lines around it are.
     for found in _LINE.finditer(paragraph):
         line, (start, stop) = found[0], found.span()
