@@ -152,3 +152,12 @@ def test_a_long_construct_is_read_in_blocks_and_enter_changes_few(opening, line)
         first, _, added = document.edit(at, at, text)
         assert sum(map(document.size_of, range(first, first + added))) < 7000
     assert words_in(document) == words_in(Document("".join(document.lines), MARKDOWN))
+
+
+def test_a_long_paragraph_that_is_full_of_labels_is_still_edited_in_blocks():
+    line = "we asked for the password again and again\n"
+    document = Document(line * 2000, MARKDOWN)
+    at = Document(line * 1000, MARKDOWN).end
+    for _ in range(5):
+        first, _, added = document.edit(at, at, line * 3)
+        assert sum(map(document.size_of, range(first, first + added))) < 25_000

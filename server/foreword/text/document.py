@@ -205,7 +205,8 @@ class Document:
             is_kept = line in old_cuts and offset - whole_offset >= _BLOCK_SIZE // 2
             size = offset - block_offset
             is_due = is_kept or size >= _BLOCK_SIZE
-            if not is_inner or size >= _LONGEST_BLOCK or (is_due and not self._is_near_label(line)):
+            is_overdue = size >= (_LONGEST_BLOCK // 2 if is_kept else _LONGEST_BLOCK)
+            if not is_inner or is_overdue or (is_due and not self._is_near_label(line)):
                 chosen.append(BlockStart(line, state, is_inner))
                 block_offset = offset
             if not is_inner:
