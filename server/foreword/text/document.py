@@ -198,17 +198,20 @@ class Document:
         window = self.lines[first.line : stop]
         offsets = np.cumsum([0, *map(len, window)]).tolist()
         chosen = [first]
-        block_offset = 0
+        block_offset, was_forced = 0, False
         whole_offset = -_BLOCK_SIZE if first.is_inner else 0  # where the table or quote began
         for row, state, is_inner in self.syntax.block_starts(window, first.state):
             line, offset = first.line + row, offsets[row]
             is_kept = line in old_cuts and offset - whole_offset >= _BLOCK_SIZE // 2
             size = offset - block_offset
             is_due = is_kept or size >= _BLOCK_SIZE
-            is_overdue = size >= (_LONGEST_BLOCK // 2 if is_kept else _LONGEST_BLOCK)
-            if not is_inner or is_overdue or (is_due and not self._is_near_label(line)):
+            # Where labels left no better place, an old cut stays, or all below it would move.
+            is_forced = size >= _LONGEST_BLOCK or (
+                is_kept and (was_forced or size >= _LONGEST_BLOCK // 2)
+            )
+            if not is_inner or is_forced or (is_due and not self._is_near_label(line)):
                 chosen.append(BlockStart(line, state, is_inner))
-                block_offset = offset
+                block_offset, was_forced = offset, is_inner and size >= _LONGEST_BLOCK
             if not is_inner:
                 whole_offset = offset
         return chosen

@@ -104,22 +104,17 @@ def possible_label_places(source: str) -> list[int]:
 
 def _stem_places(text: str) -> list[int]:
     lowered = text.encode("ascii", "replace").lower()  # a byte for each character
-    if len(lowered) > _BULK:
-        places = list(_stems_in_bulk(lowered))
-    else:
-        places = _stems_in(lowered)
+    places = list(_stems_in_bulk(lowered) if len(lowered) > _BULK else _stems_in(lowered))
     if "л" in text or "Л" in text:
         places += [found.start() for found in _CYRILLIC_STEM.finditer(text)]
     return sorted(places)
 
 
-def _stems_in(text: bytes) -> list[int]:
-    places = []
-    for stem in filter(text.__contains__, _STEMS):
+def _stems_in(text: bytes) -> Iterator[int]:
+    for stem in _STEMS:
         place = -1
         while (place := text.find(stem, place + 1)) >= 0:
-            places.append(place)
-    return places
+            yield place
 
 
 def _stems_in_bulk(text: bytes) -> Iterator[int]:

@@ -4,6 +4,7 @@ They are MkDocs, MyST, MDX, Quarto, Hugo, Jekyll, Pandoc, Obsidian and Logseq. F
 which they are in, and the dialects seldom disagree, so all are read at once.
 """
 
+import re
 from typing import NamedTuple
 
 import regex
@@ -15,7 +16,7 @@ from foreword.text.tokens import OPAQUE_SIGN
 NOT_A_BLOCK = "\u2060"
 
 # A change of letters in a line with none of these changes neither its part nor the state.
-LETTERS_MATTER = regex.compile(
+LETTERS_MATTER = re.compile(  # which searches four times as fast as `regex`
     r"[\\{<]|```|~~~|\$\$|!!!|\?\?\?|===|\[\[|%%|::|#\+|`\w.{0,40}'"
     r"|^[\s>*+\d.)-]*(?:[:%]|\(?\w{1,4}[.)]|\(\S*=|import |export )"
 )
