@@ -20,7 +20,7 @@ LABELLED = [
     *("Passwords\n=========\n\nOld ones.\n\n{}", "Passwords:\n\n- Mail\n  - a\n- Bank\n  - {}"),
     "| Site | API key |\n|-|-|\n| Mail | it is a long one, and so is wrapped |\n| Bank | {} |",
     *("Our API key is {}", "The password for the guest wifi is {}.", "My security answer is {}."),
-    "I changed the password last night to {}.",
+    *("I changed the password last night to {}.", "My password has been changed to {}."),
     "We have been staying at the cabin since last week\nWifi password\n{}",
     "Password for the upstairs guest room at the cabin\n{}",
 ]

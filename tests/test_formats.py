@@ -63,6 +63,10 @@ PROSE = {
         *("## Plans\n\t- @@", "## Plans\nid:: 1\n\t- a\n\t\t- b\n\t- @@", "It is 100%% so. @@"),
         *("- a\n  #+BEGIN_SRC c\n  x\n  #+END_SRC\n- @@", "- #+BEGIN_QUOTE\n  @@", "`%%` @@"),
     ],
+    "quarto": [
+        *("Let $a$ be $$\nx = 1\n$$\n\n@@", "$$ x = 1\n\ny = 2\n$$\n\n@@", "- $$\na + b\n$$\n\n@@"),
+        *("$$ dx dy dz\n$$\n\n@@", "- $$ - @@", "- $$\n  @@", "Use %% for that.\n\n@@"),
+    ],
     "mdx": ["- export the report. @@"],
     "go": ["// A.\n//\n//\tx := 1\n//\n// @@", "// A:\n//   - b\n//     @@", "\t// @@"],
     "mail": [
@@ -71,6 +75,7 @@ PROSE = {
         *("diff --git a b\n--- a\n+++ b\n-a\n+b\n\n@@", "On 4 May @@"),
         *("From: London\nTo: Paris\n\n@@", "In 1946 Orwell wrote:\n\n@@", "a\n--\nb\n\n@@"),
         "On 4 May 2026, Kim <k@b.c>\nwrote:\n\n> So.\n\n@@",
+        *("On May 4, Kim wrote:\n[snip]\n> So.\n\n@@", "On 12 March the landlord wrote:\n\n@@"),
     ],
     "python": [
         *(
@@ -125,6 +130,7 @@ NOT_PROSE = {
         *(r"\[ x = @@", r"So \[ x = @@ \]", "- $$\n  x\n\n  @@", "%%@@", "%%\n\n@@"),
         *("## A\n\t- b\n\t  key:: @@", "- #+BEGIN_SRC c\n  @@", "So.\n\n\t- @@", "import {@@"),
     ],
+    "quarto": ["$$ x = 1\n\ny = @@", "- a\n\t%%\n\tb\n\n\t@@", "So %%\n\n@@"],
     "mdx": ["import @@", "export const a = {\n  @@"],
     "go": ["// A:\n//\n//\t@@", "// A:\n//   - b\n//\n//\t@@"],
     "mail": ["To: @@", "From: a@b.c\nTo: b\n @@", "a\ndiff --git a b\n@@"],

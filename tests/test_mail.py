@@ -129,6 +129,12 @@ def test_an_open_mail_teaches_no_other_document(writer_with, tmp_path):
         "On Mon, 4 May 2026 at 10:12, Quotix Lee <\nlee@example.org> wrote:\n",
         "On Mon, 4 May 2026 at 10:12, Quotix Lee <lee@example.org>\nwrote:\n",
         "Le 4 mai 2026 à 10:12, Quotix Lee\n<lee@example.org> a écrit :\n",
+        f"{30 * '_'}\nLähettäjä: Quotix Lee\n\nLähetetty: maanantai\n",
+        "From: Quotix Lee\nReply-To: Quotix\nDate: Monday\n",
+        "On May 4, at 10:00 AM, Quotix 54 <l84@example.org<mailto:l84@example.org>> wrote:\n",
+        "On Monday, Quotix Lee wrote:\n",
+        "Le 4 mai 2026 à 10:12, Quotix Lee a écrit\xa0:\n",
+        "Quotix Lee <lee@example.org> schrieb am Mo., 4. Mai 2026, 10:00:\n",
         "-- \nSam Reed, who is with Quotix Ltd.\n",
     ],
 )

@@ -233,7 +233,7 @@ def test_a_change_to_any_code_that_the_indexer_runs_makes_a_new_cache(tmp_path):
     package = shutil.copytree(
         Path(foreword.__file__).parent, tmp_path / "a", ignore=shutil.ignore_patterns("data")
     )
-    with_no_rules = {"answers", "background", "errors", "interface", "logs"}
+    with_no_rules = {"answers", "background", "errors", "interface", "logs", "settings"}
     sources = [package / f"{module}.py" for module in modules if str(module) not in with_no_rules]
     versions = {rules_version()}
     assert rules_version.__wrapped__(package) in versions

@@ -43,6 +43,7 @@ def test_the_private_word_is_not_volunteered_but_the_name_is(writer_with, tmp_pa
     write(tmp_path / "note.md", PRIVATE[0])
     writer = writer_with(tmp_path)
     assert writer.ghost("Sophie Lindqvist is ", syntax=COMMIT) == ""
+    assert writer.ghost("Sophie ", syntax=COMMIT) in ("Lindqvist", "Lindqvist is")
     assert writer.ghost("Thanks to Sophie L", syntax=COMMIT).startswith("indqvist")
 
 

@@ -9,9 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foreword.text.document import Document, Position
-from foreword.text.syntaxes import MAIL, MARKDOWN, syntax_of_file
-from foreword.text.tokens import is_word, tokenise
+from foreword.text.document import Document, Position, split_lines
+from foreword.text.labels import possible_label_places
+from foreword.text.secrets import UNTAINTED, redact
+from foreword.text.syntax import TOP
+from foreword.text.syntaxes import MAIL, MARKDOWN, PLAIN, syntax_of_file
+from foreword.text.tokens import OPAQUE_SIGN, is_word, tokenise
 from foreword.workspace.buffer import Buffer
 from foreword.workspace.cache import Cache, Stamp
 from foreword.workspace.dictionary import Dictionary
@@ -22,7 +25,7 @@ from foreword_builder.read import read_source
 from foreword_builder.recipe import Recipe, source_at
 from tests.building import FIXTURES, Model, build_from
 from tests.secret_cases import LABELLED, SECRETS
-from tests.writing import SEEDED, write
+from tests.writing import SEEDED, texts, write
 
 # The model knows each of these words, so nothing but the label can keep them in.
 VALUE = "it is the purple walrus one"
@@ -180,6 +183,23 @@ def test_secrets_deep_in_a_corpus_are_hidden_too(readers, options):
     )
 
 
+@settings(SEEDED, max_examples=1000)
+@given(
+    texts(
+        *("pass", "Secret", "tokens", "login", "API", "key", "security", "answer", "the", "is"),
+        *("for", "and", "list", "walrus", " ", " ", " ", "\n", "\n\n", "\n> ", "**", "# ", "- "),
+        *(":", ",", ".", "|", "=", "(", ")", "2"),
+        most=12,
+    )
+)
+def test_text_that_the_quick_search_skips_holds_nothing_to_hide(text):
+    if not possible_label_places(text):
+        paragraphs = PLAIN.paragraphs(split_lines(text), TOP)
+        prose, taint = redact(paragraphs)
+        assert prose.count(OPAQUE_SIGN) == sum(p.text.count(OPAQUE_SIGN) for p in paragraphs)
+        assert taint == UNTAINTED
+
+
 def test_a_stray_fence_does_not_hide_a_whole_corpus_and_a_long_one_is_still_code(readers):
     prose, code = f"{FILLER}\n" * 20_000, f"{VALUE}\n" * 300
     tokens = readers.builder(f"{prose}```\n{code}```\n{prose}```\n{prose}", ".txt")
@@ -218,7 +238,9 @@ def test_no_secret_reaches_a_built_model(tmp_path, suffix):
         (".md", "+--+--+\n| API | Note |\n| key | |\n+==+==+\n| @@ | ## |\n+--+--+"),
         (".md", "We met %%@@%% there. ##"),
         (".md", "%%\n@@\n\n- @@\n%% ##"),
-        (".md", "## %% and\n\n@@\n@@ %%"),
+        (".md", "## %% and\n@@\n@@ %%"),
+        (".tex", "\\paragraph{Password} @@\n\n##"),
+        (".eml", MAIL_HEADERS + "~~~\n@@\n~~~\n- ```\n  @@```\n\n##"),
         (".eml", MAIL_HEADERS + "```\n@@\n\n@@\n```\n##"),
     ],
 )
@@ -228,7 +250,11 @@ def test_each_format_hides_its_own_shapes(readers, suffix, shape):
 
 
 def test_a_subject_is_a_label_for_the_whole_message(readers):
-    for subject, is_hidden in (("Re: Wifi\n password", True), ("Lunch", False)):
+    for subject, is_hidden in (
+        ("Re: Wifi\n password", True),
+        ("Your new password", True),
+        ("Lunch", False),
+    ):
         text = f"Subject: {subject}\n{MAIL_HEADERS}Hi Sam,\n\nHere you are.\n\n{VALUE}\n"
         for read in (readers.buffer, readers.indexer, readers.builder):
             assert ("walrus" not in read(text, MAIL.suffixes[0])) == is_hidden
@@ -248,9 +274,9 @@ def test_every_secret_is_hidden_in_every_format(readers, name, width):
     notes = f"\n\n{divider}\n\n".join(map(in_a_note, CASES))
     command = ["pandoc", "--from=gfm+hard_line_breaks", f"--to={name}", f"--columns={width}"]
     converted = subprocess.check_output(command, input=notes, encoding="utf-8")
-    texts = re.split(divider.replace(" ", r"\s"), converted)
-    assert len(texts) == len(CASES)
-    for case, text in zip(CASES, texts, strict=True):
+    documents = re.split(divider.replace(" ", r"\s"), converted)
+    assert len(documents) == len(CASES)
+    for case, text in zip(CASES, documents, strict=True):
         # Pandoc drops the spaces that lay out a table, and indents code, which plain text reads.
         if "    " not in case and (name != "gfm" or "```" not in case):
             readers.check(text, PANDOC_FORMATS[name])

@@ -82,6 +82,10 @@ def test_secrets_leave_no_file_open_or_closed(writer_with, tmp_path, suffix):
         "| Password | Note |\n|-|-|\n| a | We met Zorblax. |",
         "The password is long. We met Zorblax.",
         "We all know that the secret is Zorblax.",
+        *(
+            "# Credentials and experience\n\nWe met Zorblax.",
+            "# Open security questions\n\nAsk Zorblax.",
+        ),
         "# Academic credentials\n\nI studied under Zorblax.",
         *("Ask Zorblax for the wifi password.", "Password: swordfish\nWe met Zorblax."),
         "Wifi password: swordfish\nCall Zorblax about the fence tomorrow",

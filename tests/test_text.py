@@ -91,6 +91,8 @@ MARKUP = texts(
     *("$", "$$", "!!! note", "```{note}", ":::", "import ", "a) ", "% ", "`", "[[", "]", "{", "}"),
     *("\\begin{align}", "\\end{align}", "\\cite{", "::", ".. code::", "#+begin_src", "#+end_src"),
     *("----", "[source]", "#f(", ")", "[", "/*", "*/", "//", '"""', "To: a", "=== ", "* "),
+    *("%%", "\t- ", "it is so", "|===\n", "|", "\\begin{tabular}", "&", "\\\\", "\\section{"),
+    *("#table(", "+-+\n", "On 4 May 10:00", " wrote:", "Subject: ", "-- \n", "== ==\n"),
     most=40,
 )
 

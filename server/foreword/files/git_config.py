@@ -1,5 +1,6 @@
 """The settings of a git repository that say which of its files are private."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -44,7 +45,7 @@ def settings_of(marker: Path) -> RepositorySettings:
         possible = [value.decode() for value in values(name, with_conditions_met=True)]
         names = certain[:1] or [get_xdg_config_home_path("git", default)]
         names += [value for value in possible if value not in certain]
-        return [marker.parent / Path(name).expanduser() for name in names]
+        return [marker.parent / os.path.expanduser(name) for name in names]  # noqa: PTH111
 
     return RepositorySettings(
         files(b"excludesFile", "ignore"),

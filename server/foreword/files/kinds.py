@@ -24,8 +24,8 @@ _ONLY_A_LABEL = regex.compile(rf"(?i:my |api |ssh )?(?:{STRONG}|{WEAK})(?: \d+)?
 _SECRETS = re.compile(r"\bsecrets\b(?! of)|^(?:secret|pins)$", re.IGNORECASE)
 # A name like these is the title of a piece of writing, though it has `secrets` in it.
 _TITLE = re.compile(
-    r"\b(?:chapter|ch|part|book|act|scene|episode|ep|lesson) ?(?:\d+|[ivxl]+|one|two|three)\b"
-    r"|\b(?:trade|family|state|dark|dirty|deadly|beauty|little|kept|keeping|no) secrets\b",
+    r"\b(?:chapter|scene|episode)\b|\b(?:ch|act|book) ?(?:\d+|[ivxl]+)\b"
+    r"|\b(?:trade|state|dark|dirty|deadly|beauty|little|kept|keeping|no) secrets\b",
     re.IGNORECASE,
 )
 _PASSWORDS = re.compile(r"passwords|passwordlist|\blogins", re.IGNORECASE)

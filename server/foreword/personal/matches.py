@@ -59,7 +59,8 @@ def narrow(text: Ids, places: Ids, history: list[int], length: int) -> Ids:
 
 def one_off_followers(here: Matches, there: list[Matches], words: int) -> list[int]:
     """Return the words that follow the last few `words` just once, and in another document."""
-    length = _length_of_last(words, here.history)
+    if not (length := _length_of_last(words, here.history)):
+        return []
     uses: Counter[int] = Counter()
     for matches in there:
         uses.update(matches.tokens_at(matches.after(length)).tolist())
@@ -70,9 +71,9 @@ def one_off_followers(here: Matches, there: list[Matches], words: int) -> list[i
 
 
 def _length_of_last(words: int, history: list[int]) -> int:
-    """Count the tokens that the last so many words of a history span, punctuation included."""
+    """Count the tokens that the last so many words of a history span, or 0 if it has fewer."""
     for length, token in enumerate(reversed(history), 1):
         words -= token >= FIRST_WORD
         if not words:
             return length
-    return len(history)
+    return 0

@@ -59,7 +59,7 @@ class Document:
         """`start` is for text that is the rest of a longer one."""
         self.syntax = syntax
         self._start = start
-        # A block with a label is parsed once for its taint, and is often wanted again for its prose.
+        # A block with a label is parsed for its taint, and often wanted again for its prose.
         self._redact_again = lru_cache(maxsize=8)(partial(_redacted, syntax))
         self.lines = split_lines(text)
         self.size = len(text)

@@ -21,7 +21,8 @@ _TOKEN_KINDS = "api|access|auth|bearer|refresh|client"
 # After these, credentials are a person's qualifications.
 _QUALIFICATIONS = (
     "academic|professional|teaching|educational|scholarly|scientific|medical|nursing|press"
-    "|diplomatic|green|environmental|democratic|conservative|liberal|impressive|impeccable"
+    "|diplomatic|green|environmental|democratic|conservative|liberal|impressive|impeccable|author"
+    "|(?:education|experience|qualifications|skills|training) (?:and|&)"
 )
 # In characters. A label hides no value or unknown word that is further off in its sentence.
 LABEL_REACH = 400
@@ -39,9 +40,10 @@ def _strong_label(gap: str) -> str:
         rf"(?<=(?:{_KEY_KINDS})(?:{gap})?)keys?",
         rf"(?<=(?:{_TOKEN_KINDS})(?:{gap})?)(?:token|secret)s?",
         rf"(?:seed|recovery|backup|mnemonic){gap}(?:phrases?|words|codes?|key)",
-        rf"(?:security|secret|memorable){gap}(?:answers?|questions?|word|code)",
+        rf"(?<!open )(?:security|secret|memorable){gap}(?:answers?|questions?|word|code)",
         rf"(?<!\p{{L}})(?:pwd?|psk|creds|logins|login{gap}details)",
-        rf"(?<!\p{{L}}|\b(?:{_QUALIFICATIONS})[ \t_-])credentials?",
+        rf"(?<!\p{{L}}|\b(?:{_QUALIFICATIONS})[ \t_-])credentials?"
+        r"(?!s? (?:and|&) (?:education|experience|qualifications|skills|training|awards))",
     )
     return rf"(?:(?i:{'|'.join(any_case)})|(?<!\p{{L}})PINs?)(?!\p{{L}})"
 

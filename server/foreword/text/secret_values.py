@@ -17,14 +17,17 @@ from foreword.text.running import is_running
 from foreword.text.spans import Span
 
 _TO_SENTENCE_END = r"\S(?:(?![.!?](?!\S)).){0,300}"
+_CHANGED = "(?i:changed|set|reset|updated)"
+_WHERE_OR_WHEN = "(?:for|on|of|at|in|from|last|this|yesterday|today|again|back|just|earlier)"
 _LABEL_AND_VALUE = regex.compile(
     rf"{LABEL}{QUALIFIER}[ \"'”*_]{{0,4}}(?:"
     r"(?P<sign>:|=>?|-+>|→|⇒)\s*(?P<value>\S.{0,2000})"
     # Prose has these too, or a wide gap, so the value ends with its sentence.
     rf"|(?:[-–—|]|(?<= )(?i:is|was)|(?=  ))\s+(?i:now\s)?(?P<value>{_TO_SENTENCE_END}))"
-    # `I changed the password last night to x`
-    rf"|(?<=\b(?i:changed|set|reset|updated)(?: \S+){{0,4}} \S*)(?P<strong>{STRONG})"
-    rf"(?: [^\s.!?]+){{0,8}}? to (?P<value>{_TO_SENTENCE_END})"
+    # `I changed the password last night to x`, `the password has been changed to x`
+    rf"|(?:(?<=\b{_CHANGED}(?: \S+){{0,4}} \S*)(?P<strong>{STRONG})"
+    rf"|(?P<strong>{STRONG}){QUALIFIER}(?: has| been| got)* {_CHANGED})"
+    rf"(?: {_WHERE_OR_WHEN}(?: [^\s.!?]+){{0,7}}?)? to (?P<value>{_TO_SENTENCE_END})"
 )
 _LABEL_BESIDE = regex.compile(rf"\W*(?P<lead>(?:\S+ ){{0,3}}?\S*?){STRONG}\d*\W* (?P<value>\S.*)")
 _LONGEST_JOTTING = 200  # characters

@@ -113,10 +113,12 @@ def _mailbox_name(path: Path) -> str:
 def _writers_addresses(envelopes: list[_Envelope]) -> frozenset[str]:
     """The senders in a Sent folder; or else the one address that is party to most messages."""
     if filed_as_sent := [envelope for envelope in envelopes if envelope.was_sent]:
-        # One that was delivered may have been misfiled, so it counts only for the usual sender.
-        senders = {envelope.sender for envelope in filed_as_sent if not envelope.was_delivered}
+        sure = {envelope.sender for envelope in filed_as_sent if not envelope.was_delivered}
         uses = Counter(envelope.sender for envelope in filed_as_sent)
-        return frozenset({*senders, max(uses, key=lambda name: (uses[name], name in senders))})
+        sure.add(max(uses, key=lambda address: (address in sure, uses[address])))
+        # A message that was delivered to one of the writer's addresses has only been misfiled.
+        others = {e.sender for e in filed_as_sent if sure.isdisjoint(e.recipients)}
+        return frozenset(sure | others)
     party_to: Counter[str] = Counter()
     sent: Counter[str] = Counter()
     for sender, recipients, *_, was_received in envelopes:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import regex
 
+from foreword.text.function_words import FUNCTION_WORDS
 from foreword.text.syntaxes import directives
 from foreword.text.tokens import OPAQUE_SIGN
 
@@ -28,21 +29,25 @@ _OPTION = regex.compile(r":[\w-]+(?::(?: .*)?)?")
 # MyST's comments and targets; Logseq's properties, and the edges of its blocks of prose.
 _LONE_LINE = regex.compile(r"%|\([\w:.-]+\)=|[\w-]+::(?: |$)|#\+(?i:begin|end)_")
 # What follows a dollar sign that is a price, and not maths.
-PLAIN_WORDS = r"[.,]? \p{L}{2,} \p{L}{2,} \p{L}"
-_WORDS = regex.compile(r"\p{L}{2,} \p{L}{2,} \p{L}{2,}")
+PLAIN_WORDS = r"[.,:]?(?: [-–—])? \p{L}{2,} \p{L}{2,} \p{L}"
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_MATHS_SIGN = re.compile(r"[\\^_={}]")
 _HEADING = regex.compile(r"#{1,6} ")
 _TABBED_ITEM = regex.compile(r"\t-(?: |$)")
 # MDX's statements, which Docusaurus has in .md files too. Their code tells them from prose.
 _STATEMENT = (
     r"""import (?:[{*'"]|[\w$]+(?:, *[{*]| from ['"])|\p{Lu}\w*(?: from)?$)"""
-    r"|export (?:[{*]|default (?:function|class|[({]|\p{Lu}\w*;?$)"
-    r"|(?:const|let|var|class|(?:async )?function) [\w$]+ ?[=({])"
+    r"|export (?:[{*]|default (?:function|class|[({]|\w+;?$)"
+    r"|(?:const|let|var|class|(?:async )?function) [\w$]+ ?[=({:])"
 )
 # Obsidian's comments. The sign in `100%%`, or in code, opens none.
-_COMMENT = regex.compile(r"(?<!`)(`++).*?(?<!`)\1(?!`)(*SKIP)(?!)|%%.*?%%|(?P<open>(?<!\d)%%.*)")
+_COMMENT = regex.compile(
+    r"(?:(?<!`)(`++).*?(?<!`)\1(?!`)|<!--.*?-->)(*SKIP)(?!)|%%.*?%%|(?P<open>(?<!\d)%%.*)"
+)
 _COMMENT_END = "%%"
+_MATHS_ENDS = (r"\$\$", r"\\\]")
 _OPENER = regex.compile(
-    rf"(?P<dollars>\$\$(?!\$|{PLAIN_WORDS}))|\\begin\{{(?P<environment>[^}}]*)\}}"
+    r"(?P<dollars>\$\$(?!\$))|\\begin\{(?P<environment>[^}]*)\}"
     r"|(?P<bracket>\\\[)(?!\S)|#\+(?i:begin_(?P<block>src|example|export|query|comment))\b"
     r"|(?P<drawer>:LOGBOOK:)"
     r"|\{(?:\{[<%]|%-?)\s*(?P<shortcode>highlight|mermaid|katex|math|comment)\b"
@@ -64,8 +69,8 @@ class Open(NamedTuple):
     ends_at_blank: bool = False
     directives: tuple[str, ...] = ()  # the fences of those that hold prose
     in_paragraph: bool = False
-    item_indent: int = 0  # if the closer is awaited in a list item, which a lesser indent ends
-    may_be_stray: bool = False  # `$$` ended a line of text, as it may when it is a price
+    may_be_stray: bool = False  # the sign that opened maths could be a price, or a bracket
+    item_indent: int = 0  # the least that lies inside the list item in which that sign stood
     under_heading: bool = False  # there is nothing but a heading's properties since the heading
     is_outline: bool = False  # Logseq indents a heading's items by a tab, as if they were code
 
@@ -85,19 +90,33 @@ def rewritten(line: str, state: Open) -> tuple[str, Open]:
     margin, text = line[:start], line[start:]
     if state.fence:
         return line, after._replace(fence="") if _closes(text, state.fence) else after
-    if state.closer and len(line) - len(line.lstrip(" \t>")) < state.item_indent:
+    if state.may_be_stray and _shows_stray(margin, text, state):
         after = _closed(after)
     elif state.closer == _COMMENT_END and _COMMENT_END in text:
         text, after = _COMMENT_END + text[text.index(_COMMENT_END) :], _closed(after)
     elif state.closer:
-        if regex.search(state.closer, text):
-            return margin + OPAQUE_SIGN, _closed(after)
-        return line if state.may_be_stray and _WORDS.match(text) else margin + OPAQUE_SIGN, after
+        has_ended = regex.search(state.closer, text)
+        return margin + OPAQUE_SIGN, _closed(after) if has_ended else after
     if fence := _FENCE.match(text):
         text, after = _at_fence(fence, after)
     else:
         text, after = _outside_fences(margin, text, state.in_paragraph, after)
     return margin + text, after
+
+
+def reads_as_prose(text: str) -> bool:
+    """Tell a few words of a sentence from a line of maths."""
+    words = _WORD.findall(text.lower(), endpos=200)
+    has_grammar = len(words) >= 3 and not FUNCTION_WORDS.isdisjoint(words)
+    return (has_grammar or len(words) >= 5) and not _MATHS_SIGN.search(text)
+
+
+def _shows_stray(margin: str, text: str, state: Open) -> bool:
+    """Tell whether a line shows that the maths which seemed open is none."""
+    indent = len(margin) - len(margin.lstrip(" \t>"))
+    opens_block = bool(margin.strip(" \t>")) or not state.in_paragraph
+    has_left_item = indent < state.item_indent and opens_block
+    return has_left_item or bool(_HEADING.match(text)) or reads_as_prose(text)
 
 
 def _closed(state: Open) -> Open:
@@ -119,19 +138,21 @@ def _outside_fences(margin: str, text: str, in_paragraph: bool, state: Open) -> 
     item_indent = len(margin) - len(margin.lstrip(" \t>")) + 1 if is_item else 0
     if _COMMENT_END in text:
         is_left_open = any(comment["open"] for comment in _COMMENT.finditer(text))
+        is_in_mid_line = not (text.startswith(_COMMENT_END) or text.rstrip().endswith(_COMMENT_END))
         text = _COMMENT.sub(OPAQUE_SIGN, text)
         if is_left_open:
-            may_be_code = not is_item and len(margin.expandtabs(4)) >= 4
-            state = state._replace(closer=_COMMENT_END, ends_at_blank=may_be_code)
+            # In mid-line or in indented code it may be a stray, and reaches only to a blank line.
+            may_be_code = not (is_item or in_paragraph) and len(margin.expandtabs(4)) >= 4
+            state = state._replace(closer=_COMMENT_END, ends_at_blank=may_be_code or is_in_mid_line)
             return _line_of_text(text, state), state
     if ending := _closer_for(text, may_be_statement=not (margin or in_paragraph)):
         closer, ends_at_blank = ending
-        indent = item_indent if closer == r"\$\$" else 0
-        return OPAQUE_SIGN, state._replace(
-            closer=closer, ends_at_blank=ends_at_blank, item_indent=indent
-        )
+        state = state._replace(closer=closer, ends_at_blank=ends_at_blank)
+        if closer in _MATHS_ENDS and (is_item or len(text.strip()) > 2):
+            state = state._replace(may_be_stray=True, item_indent=item_indent)
+        return OPAQUE_SIGN, state
     text = _line_of_text(text, state)
-    if text.endswith("$$") and text.count("$") == 2:
+    if text.endswith("$$") and text.count("$$") == 1 and not text.endswith("$$$"):
         state = state._replace(
             closer=r"\$\$", ends_at_blank=True, item_indent=item_indent, may_be_stray=True
         )
@@ -175,8 +196,7 @@ def _closer_for(text: str, may_be_statement: bool) -> tuple[str, bool] | None:
     is_maths = found["dollars"] or found["bracket"]
     if regex.search(closer, text, pos=found.end()):
         return None if is_maths else ("", False)
-    # A sign of maths with text beside it may be a stray, so it reaches only to a blank line.
-    return closer, bool(is_maths and text[found.end() :].strip())
+    return None if is_maths and reads_as_prose(text[found.end() :]) else (closer, False)
 
 
 def _line_of_text(text: str, state: Open) -> str:

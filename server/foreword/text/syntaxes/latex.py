@@ -83,6 +83,7 @@ _TOKEN = regex.compile(
 _OPTION = regex.compile(r"<[^<>\s]*>|\[(?:[^\[\]]|\[[^\]]*\])*+\]?")
 _LOOKS_LIKE_PROSE = regex.compile(r"\{(?:\s*(?:%|$)|[^{}=]*?(?:\p{L}{2}[,.:]? \p{L}| \p{L}{2,} ))")
 _INSIDE_BRACES = regex.compile(r"\\.|%.*|[{}]")
+_PLAIN_ARGUMENT = regex.compile(r"\{([^{}]*)\} *")
 _INSIDE_ADDRESS = regex.compile(r"\\.|[{}]")
 _TEXT_IN_MATHS = regex.compile(r"\\(?:text(?:rm|it|bf|normal)?|\w*intertext|mbox) *\{([^{}]*)")
 _HEADING = regex.compile(rf" *\\({'|'.join(_SECTIONS)})\b")
@@ -219,6 +220,9 @@ class _Scanner:
             # With a colon, a term that is a credential's label governs its description.
             colon = ":" if term[-1:].isalnum() else ""
             return term + colon + ("" if self._line.startswith(" ", self._at) else " ")
+        if name.endswith("paragraph") and (title := _PLAIN_ARGUMENT.match(self._line, self._at)):
+            self._at = title.end()  # on a line of its own, a title that is a label governs its text
+            return f"{self._paragraph_break}{_prose_in(title[1])}\t"
         if _SET_APART.fullmatch(name):
             self.has_text_apart = True
             self._skip_options()

@@ -6,6 +6,9 @@ from email.utils import getaddresses
 from enum import Enum, auto
 from typing import NamedTuple
 
+import regex
+
+from foreword.text.labels import STRONG, find_at_labels
 from foreword.text.syntax import Correspondents, Kind
 from foreword.text.syntaxes.linewise import BREAK, CODE, NOTHING, Line, Linewise, heading, item, row
 from foreword.text.syntaxes.plain import without_code
@@ -17,17 +20,22 @@ _HEADER = re.compile(
     re.IGNORECASE,
 )
 _EMACS_DIVIDER = "--text follows this line--"
-_QUOTE = re.compile(r" {0,3}(?:[A-Z]{0,3}> ?)+")
-_WROTE = "wrote|writes|a écrit ?|escribió|ha scritto|escreveu|schreef|писал|писала|писал\\(а\\)"
+_QUOTE = re.compile(r" {0,8}(?:[A-Z]{0,3}> ?)+")
+_WROTE = "wrote|writes|a écrit|escribió|ha scritto|escreveu|schreef|писал|писала|писал\\(а\\)"
 _ATTRIBUTION = re.compile(
     r"(?:.*(?:\d\d|[AP]M|\+\d{4}),? )?\"?(?P<name>[^\W\d_][^<\d]*?)\"?(?: ?<[^>]*>)?,? "
-    rf"(?:{_WROTE}):$|(?:Am|Op) .*\d.* (?:schrieb|schreef) (?P<german>.*):$"
+    rf"(?:{_WROTE})\s?:$|(?:Am|Op) .*\d.* (?:schrieb|schreef) (?P<german>.*):$"
 )
 # `On 4 May`, which may go on to say who wrote then.
-_DATED_OPENING = re.compile(r"(?:On|Am|Le|El|Il giorno|Il|Em|Op) .*\d")
+_DATED_OPENING = re.compile(r"(?:On|Am|Le|El|Il|Em|Op) .*\d")
+_SAYS_WHO_WROTE = re.compile(rf"\b(?:{_WROTE}|schrieb)(?!\w).*:$")
+# What a mail program puts in that line, and a writer who quotes a book does not.
+_BY_A_PROGRAM = re.compile(rf"@|\d:\d\d|\d/\d\d?/\d|^On .*, [A-Z][^,]* wrote:|^(?:{_WROTE})\s?:$")
+_OMISSION = re.compile(r"[\[(<]\W*(?:snip\w*)?\W*[\])>]|\.\.\.|…", re.IGNORECASE)
+_ANY_HEADER = re.compile(r"\*{0,2}\w[\w -]{0,20}\s?\*{0,2}[:：]")
 _ALL_BELOW_IS_QUOTED = re.compile(
     r"-+ ?(?:Original Message|Forwarded (?:message|by)|Ursprüngliche Nachricht|Message d'origine)"
-    r"|Begin forwarded message:|From: .*[<@]",
+    r"|Begin forwarded message:",
     re.IGNORECASE,
 )
 # The headers that Outlook and others put above the message which is answered.
@@ -42,7 +50,8 @@ _MARKER = re.compile(r"(?:[-+*]|\d+[.)]|[a-z]\)) +")
 _HEADING = re.compile(r"(#{1,6}) +(?=\S)")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _TABLE_RULE = re.compile(r"[-=:+| ]*[+|][-=:+| ]*")
-_FENCE = re.compile(r"`{3,}(?=[^`]*$)")
+_FENCE = re.compile(r"(?:[-+*] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~~~(?=\w*$))")
+_ENDS_IN_A_LABEL = regex.compile(rf"{STRONG}[\s?!.]*$")
 _PATCH_HEADER = "diff --git "
 _IN_A_HUNK = (" ", "+", "-", "@@", "\\")
 _GREETING = re.compile(
@@ -62,6 +71,8 @@ class _Part(Enum):
     CODE = auto()
     PATCH_HEADER = auto()
     PATCH = auto()
+    AFTER_RULE = auto()  # after a line of underscores, which Outlook puts above a quoted message
+    AFTER_RULE_AND_HEADER = auto()
     AFTER_SENDER = auto()  # after `From: Kim` in the body, which may open a quoted message
     AFTER_ATTRIBUTION = auto()  # after `On 4 May, Kim wrote:`
     SHORT_SIGNATURE = auto()  # after `--`, which may as well be a divider; up to a blank line
@@ -70,11 +81,17 @@ class _Part(Enum):
 
 class _State(NamedTuple):
     part: _Part
-    closer: str = ""  # how the line that ends the code begins
+    closer: str = ""  # what the line that ends the code holds
     opening: str = ""  # the lines so far of what may turn out to be a wrapped attribution
 
 
 _BODY, _NOT_OWN = _State(_Part.BODY), _State(_Part.NOT_OWN)
+_AWAITING_A_QUOTE = (
+    _Part.AFTER_ATTRIBUTION,
+    _Part.AFTER_RULE,
+    _Part.AFTER_RULE_AND_HEADER,
+    _Part.AFTER_SENDER,
+)
 _IN_HEADERS = (_Part.HEADERS, _Part.SUBJECT)
 
 
@@ -121,7 +138,10 @@ def _header_line(line: str, state: _State) -> tuple[Line, _State]:
         return Line(line, kind=Kind.HEADING), state
     field, _, value = line.partition(":")
     if field.lower() == "subject":
-        return heading(value.strip(), 1), _State(_Part.SUBJECT)
+        # A mail about `Your new password` holds one, as the colon tells the redactor.
+        is_label = any(find_at_labels(_ENDS_IN_A_LABEL, value))
+        title = f"{value.strip(' ?!.')}:" if is_label else value.strip()
+        return heading(title, 1), _State(_Part.SUBJECT)
     return BREAK, _State(_Part.HEADERS)
 
 
@@ -131,16 +151,17 @@ def _code_line(line: str, state: _State) -> tuple[Line, _State] | None:
     if state.part is _Part.NOT_OWN:
         return None
     if state.part is _Part.CODE:
-        return CODE, _BODY if text.startswith(state.closer) else state
+        return CODE, _BODY if state.closer in text else state
     if line.startswith(_PATCH_HEADER):
         return CODE, _State(_Part.PATCH_HEADER)
     if state.part is _Part.PATCH_HEADER and text and not line.startswith("@@"):
         return CODE, state
     in_patch = state.part in (_Part.PATCH_HEADER, _Part.PATCH)
-    if in_patch and (not text or line.startswith(_IN_A_HUNK)) and line != _SIGNATURE_DIVIDER:
+    ends_patch = line == _SIGNATURE_DIVIDER or _ALL_BELOW_IS_QUOTED.match(text)
+    if in_patch and (not text or line.startswith(_IN_A_HUNK)) and not ends_patch:
         return (CODE if text else BREAK), _State(_Part.PATCH)
     if fence := _FENCE.match(text):
-        return CODE, _State(_Part.CODE, closer=fence[0])
+        return CODE, _State(_Part.CODE, closer=fence[1])
     if line.startswith("-----BEGIN PGP"):
         return CODE, _State(_Part.CODE, closer="Hash:" if "SIGNED" in line else "-----END PGP")
     return None
@@ -153,27 +174,51 @@ def _others_line(line: str, state: _State) -> tuple[Line, _State] | None:
     if state.part is _Part.NOT_OWN or line == _SIGNATURE_DIVIDER:
         return quoted, _NOT_OWN
     if not text:
-        return BREAK, state if state.part is _Part.AFTER_ATTRIBUTION else _BODY
+        return BREAK, state if state.part in _AWAITING_A_QUOTE else _BODY
     if quote := _QUOTE.match(line):
         return Line(line[quote.end() :].strip(), kind=Kind.QUOTED), _BODY
-    if state.part is _Part.AFTER_ATTRIBUTION or _ALL_BELOW_IS_QUOTED.match(text):
+    if state.part is _Part.AFTER_ATTRIBUTION:
+        is_undecided = _OMISSION.fullmatch(text[:_LONGEST_NOTICE])
+        return quoted, state if is_undecided else _NOT_OWN
+    if _ALL_BELOW_IS_QUOTED.match(text):
         return quoted, _NOT_OWN
-    if header := _QUOTED_HEADER.match(text):
-        if header["sender"] or (header["other"] and state.part is _Part.AFTER_SENDER):
-            return quoted, _State(_Part.AFTER_SENDER)
-        if state.part is _Part.AFTER_SENDER:
-            return quoted, _NOT_OWN
-    if state.part is _Part.AFTER_SENDER and "@" in text:  # the sender's line was wrapped
-        return quoted, state
-    if state.opening and _attributed_to(f"{state.opening} {text}"):
+    if part := _part_after_quoted_header(text, state.part):
+        return quoted, _State(part)
+    if state.opening and _opens_quote(f"{state.opening} {text}"):
         return quoted._replace(recasts=True), _State(_Part.AFTER_ATTRIBUTION)
-    if _attributed_to(text) or re.fullmatch(rf"(?:\S*@\S* )?(?:{_WROTE}):", text):
-        # `In 1946 Orwell wrote:` is as likely to lead to a quotation in the writer's own text.
-        is_by_a_program = _DATED_OPENING.match(text) or re.search(r"@|\d:\d\d|^\w+:", text)
-        return quoted, _State(_Part.AFTER_ATTRIBUTION) if is_by_a_program else _BODY
+    if _opens_quote(text):
+        return quoted, _State(_Part.AFTER_ATTRIBUTION)
+    if _attributed_to(text):  # `In 1946 Orwell wrote:` leads to a quotation in the writer's text
+        return quoted, _BODY
     if text == "--" or state.part is _Part.SHORT_SIGNATURE:
         return quoted, _State(_Part.SHORT_SIGNATURE)
     return (quoted, _BODY) if _APP_SIGNATURE.match(text) else None
+
+
+def _part_after_quoted_header(text: str, part: _Part) -> _Part | None:
+    """Return the part that follows a header which was copied into the body, if the line is one.
+
+    A writer may put `From: London` and `To: Paris` too, so it takes more than those to decide.
+    """
+    known = _QUOTED_HEADER.match(text)
+    is_header = known or _ANY_HEADER.match(text)
+    if is_header and part is _Part.AFTER_RULE_AND_HEADER:
+        return _Part.NOT_OWN
+    if (known and known["sender"]) or (is_header and part is _Part.AFTER_RULE):
+        if "@" in text:
+            return _Part.NOT_OWN
+        return _Part.AFTER_RULE_AND_HEADER if part is _Part.AFTER_RULE else _Part.AFTER_SENDER
+    if part not in (_Part.AFTER_SENDER, _Part.AFTER_RULE_AND_HEADER):
+        return None
+    if "@" in text or (known and not known["other"]):
+        return _Part.NOT_OWN
+    return part if is_header else None
+
+
+def _opens_quote(text: str) -> bool:
+    """Tell whether a line is one in which a mail program says who wrote what follows."""
+    is_short = len(text) < _LONGEST_NOTICE
+    return bool(is_short and _SAYS_WHO_WROTE.search(text) and _BY_A_PROGRAM.search(text))
 
 
 def _own_line(line: str, state: _State) -> tuple[Line, _State]:
@@ -184,7 +229,7 @@ def _own_line(line: str, state: _State) -> tuple[Line, _State]:
     if _UNDERLINE.fullmatch(text):
         return Line(underlines=2 if text[0] == "=" else 3), _BODY
     if not text.strip("_"):
-        return BREAK, _BODY
+        return BREAK, _State(_Part.AFTER_RULE)
     if _TABLE_RULE.fullmatch(text[:_LONGEST_NOTICE]):
         return NOTHING, _BODY
     if hashes := _HEADING.match(text):

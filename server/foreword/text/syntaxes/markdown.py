@@ -30,7 +30,7 @@ _SILENT_MARKUP = regex.compile(
     rf"|\{{[#.:][^{{}}\t\n]*\}}|{dialects.NOT_A_BLOCK}"
 )
 # `2x +` or `2^` after a dollar sign is maths, and `5k -` or `5 +` is a price.
-_NUMBER_IN_MATHS = r"[\d.]+(?:[\\^_(]|(?![kmb]\b)[a-z]{1,2} ?[-+=^_*<>\\(])"
+_NUMBER_IN_MATHS = r"[\d.]+(?:[_^(]| ?\\|(?![kmb]\b)[a-z]{1,2} ?[-+=^_*<>\\(])"
 # What the parser takes for text while its closing half has not been typed. A stray `$` shows
 # itself by the plain words that follow it.
 _UNCLOSED = regex.compile(
@@ -73,6 +73,8 @@ class Markdown(Syntax):
             or dialects.LETTERS_MATTER.search(old)
             or dialects.LETTERS_MATTER.search(new)
         ):
+            return False
+        if dialects.reads_as_prose(old) != dialects.reads_as_prose(new):
             return False
         return _RUNNING_TEXT.sub("a", old) == _RUNNING_TEXT.sub("a", new)
 
