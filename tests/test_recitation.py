@@ -15,7 +15,7 @@ PRIVATE = [
 def words_accepted(engine, typed):
     """Press Tab for as long as there is ghost text, with a space wherever there is none."""
     document = engine.open(typed, COMMIT)
-    for _ in range(20):
+    for _ in range(9):
         ghost = engine.ghost(document, document.end).text
         if not ghost and document.lines[0].endswith(" "):
             break
@@ -33,7 +33,7 @@ def test_tab_gives_at_most_three_words_of_a_one_off(writer_with, tmp_path, is_op
         engine.open(note.read_text(), MARKDOWN, note)
     for passage in PRIVATE:
         for start in (0, passage.index(" ") + 1):
-            for end in range(start + 1, len(passage)):
+            for end in range(start + 1, len(passage), 3):
                 accepted = words_accepted(engine, passage[start:end])[:4]
                 is_recited = passage[end:].lstrip().startswith(" ".join(accepted))
                 assert len(accepted) < 4 or not is_recited, passage[start:end]

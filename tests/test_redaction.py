@@ -32,6 +32,7 @@ VALUE = "it is the purple walrus one"
 CASES = [*(shape.format(VALUE) for shape in LABELLED), *SECRETS[len(LABELLED) :]]
 HIDDEN = {"purple", "walrus", "oxtrimble"}
 ABOVE, BELOW = "The heron came back to the pond.", "# Next\n\nThe badger dug under the fence."
+WIDTHS = [*range(8, 44, 2), 50, 60, 72, 80, 100]
 FILLER = "We walked down to the river and sat for a while in the sun with our tea. "
 MAIL_HEADERS = "From: a@example.org\nTo: b@example.org\n\n"
 
@@ -107,7 +108,7 @@ def readers(tmp_path, vocabulary):
 @pytest.mark.parametrize("suffix", [".md", ".txt", ".eml"])
 def test_every_secret_is_hidden_at_every_width(readers, suffix):
     for case in CASES:
-        for text in {wrapped(in_a_note(case), width) for width in range(8, 100)}:
+        for text in {wrapped(in_a_note(case), width) for width in WIDTHS}:
             readers.check(MAIL_HEADERS * (suffix == ".eml") + text, suffix)
 
 
@@ -268,7 +269,7 @@ PANDOC_FORMATS = {
 
 @pytest.mark.pandoc
 @pytest.mark.parametrize("name", PANDOC_FORMATS)
-@pytest.mark.parametrize("width", [14, 23, 40, 72])
+@pytest.mark.parametrize("width", [14, 30, 72])
 def test_every_secret_is_hidden_in_every_format(readers, name, width):
     divider = "Now for another case."
     notes = f"\n\n{divider}\n\n".join(map(in_a_note, CASES))

@@ -169,7 +169,7 @@ def test_words_come_from_the_repository_around_the_file(start_neovim, terminal):
 
 
 def test_a_mail_greets_its_reader_and_its_headers_are_silent(start_neovim, terminal):
-    headers = "From: Sam Reed <sam@example.org>\nTo: Annika Lind <annika@example.org>\nSubject:"
+    headers = "From: Sam Reed <sam@example.org>\nTo: Annika Lind <annika@example.org>\nCc:"
     neovim = start_neovim("mutt-host-1000-12-34", "> Hi Sam,\n> Best regards,\n> Annika")
     terminal.press("Escape")
     terminal.settled_screen()
