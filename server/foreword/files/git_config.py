@@ -30,19 +30,12 @@ def settings_of(marker: Path) -> RepositorySettings:
     if (pointer := git_folder / "commondir").is_file():
         git_folder /= pointer.read_text("utf-8").strip()
     paths = [git_folder / "config", *(file.path for file in StackedConfig.default_backends())]
-    paths = [path for path in paths if path and Path(path).is_file()]
-
-    def values(name: bytes, with_conditions_met: bool) -> Iterator[bytes]:
-        """Yield a setting's values in the section `core`, the strongest first."""
-        matchers = {"": lambda _: with_conditions_met}
-        for path in filter(None, paths):
-            config = ConfigFile.from_path(path, condition_matchers=matchers)
-            with suppress(KeyError):
-                yield from reversed(list(config.get_multivar(b"core", name)))
+    existing = [Path(path) for path in paths if path and Path(path).is_file()]
+    none_met, all_met = _configs(existing, is_met=False), _configs(existing, is_met=True)
 
     def files(name: bytes, default: str) -> list[Path]:
-        certain = [value.decode() for value in values(name, with_conditions_met=False)]
-        possible = [value.decode() for value in values(name, with_conditions_met=True)]
+        certain = [value.decode() for value in _values(none_met, name)]
+        possible = [value.decode() for value in _values(all_met, name)]
         names = certain[:1] or [get_xdg_config_home_path("git", default)]
         names += [value for value in possible if value not in certain]
         return [marker.parent / os.path.expanduser(name) for name in names]  # noqa: PTH111
@@ -51,5 +44,17 @@ def settings_of(marker: Path) -> RepositorySettings:
         files(b"excludesFile", "ignore"),
         files(b"attributesFile", "attributes"),
         git_folder / "info",
-        next(values(b"ignoreCase", with_conditions_met=True), b"").lower() not in _FALSE,
+        next(_values(all_met, b"ignoreCase"), b"").lower() not in _FALSE,
     )
+
+
+def _configs(paths: list[Path], is_met: bool) -> list[ConfigFile]:
+    """Read config files as if every `includeIf` condition were met, or as if none were."""
+    return [ConfigFile.from_path(path, condition_matchers={"": lambda _: is_met}) for path in paths]
+
+
+def _values(configs: list[ConfigFile], name: bytes) -> Iterator[bytes]:
+    """Yield a setting's values in the section `core`, the strongest first."""
+    for config in configs:
+        with suppress(KeyError):
+            yield from reversed(list(config.get_multivar(b"core", name)))

@@ -12,7 +12,7 @@ import numpy as np
 
 from foreword.context import Context
 from foreword.personal.matches import (
-    Matches,
+    HistoryMatches,
     matches_elsewhere,
     matches_in,
     narrow,
@@ -167,7 +167,7 @@ def _topics(
     }
 
 
-def _document_experts(matches: Matches, cursor: int) -> tuple[dict[str, Expert], int]:
+def _document_experts(matches: HistoryMatches, cursor: int) -> tuple[dict[str, Expert], int]:
     near, history, places, pairs, _ = matches
     middle = int(places.searchsorted(cursor))
     nearest = places[max(middle - SAMPLE_SIZE // 2, 0) : middle + SAMPLE_SIZE // 2]
@@ -179,7 +179,7 @@ def _document_experts(matches: Matches, cursor: int) -> tuple[dict[str, Expert],
     }, length
 
 
-def _elsewhere_experts(texts: list[Matches]) -> tuple[dict[str, Expert], int]:
+def _elsewhere_experts(texts: list[HistoryMatches]) -> tuple[dict[str, Expert], int]:
     followers: list[list[Ids]] = [[NO_IDS], [NO_IDS], [NO_IDS]]
     gains = [np.zeros(0, np.float32)]
     longest = 0

@@ -9,7 +9,7 @@ from foreword.personal.translation import Elsewhere
 from foreword.vocabulary import FIRST_WORD, Ids
 
 
-class Matches(NamedTuple):
+class HistoryMatches(NamedTuple):
     """The places in one text that follow the last token of a history, and its last two."""
 
     text: Ids
@@ -30,21 +30,23 @@ class Matches(NamedTuple):
         return tokens if self.to_vocabulary is None else self.to_vocabulary.take(tokens)
 
 
-def matches_in(text: Ids, history: Ids, cursor: int = -1) -> Matches:
+def matches_in(text: Ids, history: Ids, cursor: int = -1) -> HistoryMatches:
     """Search a text that has no index. The place of the cursor itself is no match."""
     tokens = history.tolist()
     places = np.flatnonzero(text[:-1] == tokens[-1]).astype(np.int32) + 1
     places = places[places != cursor]
-    return Matches(text, tokens, places, narrow(text, places, tokens, 2))
+    return HistoryMatches(text, tokens, places, narrow(text, places, tokens, 2))
 
 
-def matches_elsewhere(elsewhere: Elsewhere, history: Ids) -> list[Matches]:
+def matches_elsewhere(elsewhere: Elsewhere, history: Ids) -> list[HistoryMatches]:
     """Search the closed files, and the other open documents."""
     found = []
     if files := elsewhere.files:
         tokens = files.from_vocabulary(history)
         after_one, after_two = files.index.places_after(tokens)
-        found.append(Matches(files.index.text, tokens, after_one, after_two, files.to_vocabulary))
+        found.append(
+            HistoryMatches(files.index.text, tokens, after_one, after_two, files.to_vocabulary)
+        )
     if len(elsewhere.open_text):
         found.append(matches_in(elsewhere.open_text, history))
     return found
@@ -57,7 +59,7 @@ def narrow(text: Ids, places: Ids, history: list[int], length: int) -> Ids:
     return places[text.take(places - length, mode="clip") == history[-length]]
 
 
-def one_off_followers(here: Matches, there: list[Matches], words: int) -> list[int]:
+def one_off_followers(here: HistoryMatches, there: list[HistoryMatches], words: int) -> list[int]:
     """Return the words that follow the last few `words` just once, and in another document."""
     if not (length := _length_of_last(words, here.history)):
         return []

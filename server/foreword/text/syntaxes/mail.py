@@ -109,10 +109,10 @@ def _code_line(line: str, state: MailState) -> tuple[Line, MailState] | None:
         return CODE, MailState(Part.PATCH_HEADER)
     if state.part is Part.PATCH_HEADER and text and not line.startswith("@@"):
         return CODE, state
-    in_patch = state.part in (Part.PATCH_HEADER, Part.PATCH)
-    ends_patch = line == SIGNATURE_DIVIDER or ALL_BELOW_IS_QUOTED.match(text[:LONGEST_NOTICE])
-    if in_patch and (not text or line.startswith(_IN_A_HUNK)) and not ends_patch:
-        return (CODE if text else BREAK), MailState(Part.PATCH)
+    if state.part in (Part.PATCH_HEADER, Part.PATCH) and (not text or line.startswith(_IN_A_HUNK)):
+        ends_patch = line == SIGNATURE_DIVIDER or ALL_BELOW_IS_QUOTED.match(text[:LONGEST_NOTICE])
+        if not ends_patch:
+            return (CODE if text else BREAK), MailState(Part.PATCH)
     if fence := _FENCE.match(text):
         return CODE, MailState(Part.CODE, closer=fence[1])
     if line.startswith("-----BEGIN PGP"):

@@ -84,9 +84,9 @@ class _Scanner:
         while token := _pattern_for(stack).search(line, at):
             was_markup = _is_markup(stack)
             opens_cell = token[0] == "[" and self._is_between_cells()
-            if was_markup and token[0] == "[" and line.endswith(")", 0, token.start()):
-                # As in `#link("a")[text]`, the call shows its content and nothing else.
-                parts = ["".join(parts).removesuffix(OPAQUE_SIGN)] if at == token.start() else parts
+            follows_call = at == token.start() and line.endswith(")[", 0, token.end())
+            if was_markup and follows_call and parts[-1:] == [OPAQUE_SIGN]:
+                parts.pop()  # as in `#link("a")[text]`, the call shows its content and nothing else
             if was_markup:
                 parts += [line[at : token.start()], _text_for(token)]
             at = token.end()
