@@ -160,6 +160,10 @@ def test_a_wrapped_label_gives_what_one_line_gives(readers, sentence):
     assert "Zorblax" in tokens
 
 
+def test_a_value_below_its_label_is_not_taken_for_the_labels_end(readers):
+    readers.check(in_a_note("Password for router\nmy walrus is fat."), ".md")
+
+
 def test_prose_teaches_the_same_tokens_at_any_usual_width(readers):
     paragraphs = [
         *(FIXTURES / "garden.txt").read_text().split("\n"),

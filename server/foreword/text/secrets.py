@@ -20,6 +20,8 @@ from foreword.text.wrapping import ends_in_a_stop, join_certain_wraps, join_poss
 
 _NAME_AND_VALUE = regex.compile(r"(?:\S+ ){0,3}\S+: ")
 _COLUMN_GAP = regex.compile(r"[^\s.!?]  +\S")  # in a table that is laid out with spaces
+# A space at which the grammar shows that a label's sentence goes on.
+_JOINS_A_SENTENCE = regex.compile(r"(?<=\b(?:the|an?|my|our|for|of|to|is|was)) | (?:is|was)\b")
 _LINE = regex.compile(r"[^\t]+")
 _LONGEST_LABEL = 200  # characters, of a label that is wrapped over several lines
 
@@ -202,6 +204,6 @@ def _as_most_lines(paragraph: str) -> str:
             breaks |= {start - 1, stop}
     one_line = paragraph.replace("\t", " ")
     for start, stop in sentences_giving_values(one_line):
-        breaks -= set(range(start, stop))
+        breaks -= {at for at in range(start, stop) if _JOINS_A_SENTENCE.match(one_line, at)}
     cuts = [-1, *sorted(breaks - {-1}), len(paragraph)]
     return "\t".join(one_line[start + 1 : stop] for start, stop in pairwise(cuts))
