@@ -10,7 +10,7 @@ import argparse
 import random
 from pathlib import Path
 
-from foreword_builder.text_files import read_text
+from foreword_builder.corpus.text_files import read_text
 
 WRITERS = (
     *("blog-brainbaking", "blog-brennan-brown", "blog-matklad", "blog-parker-higgins"),

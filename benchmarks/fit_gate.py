@@ -12,21 +12,22 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from foreword.background import Host
-from foreword.personal.experts import EXPERTS, FEATURES
-from foreword.personal.gate import GATE_FILE, Gate, Weighing
-from foreword.personal.stage import PersonalStage
-from foreword.personal.translation import Translator
-from foreword.query import Chain, Query
-from foreword.tables.model_file import open_model
-from foreword.tables.stage import TableStage
+from foreword.learning.scope import LearningScope
+from foreword.model.ids import FIRST_WORD
+from foreword.model.model_file import open_model
+from foreword.model.vocabulary import Vocabulary
+from foreword.prediction.query import Chain, Query
+from foreword.runtime.background import Host
+from foreword.stages.id_mapping import IdMapper
+from foreword.stages.ngram import NgramStage
+from foreword.stages.personal.experts import EXPERTS, FEATURES
+from foreword.stages.personal.gate import GATE_FILE, Gate, MixtureWeights
+from foreword.stages.personal.stage import PersonalStage
 from foreword.text.cursor import cursor_at
 from foreword.text.document import Position
 from foreword.text.syntaxes import PLAIN
-from foreword.vocabulary import FIRST_WORD, Vocabulary
-from foreword.workspace.scope import Scope
 from foreword.workspace.workspace import Workspace
-from foreword_builder.typist import WORD
+from foreword_builder.evaluation.typist import WORD
 
 Array = NDArray[np.float64]
 
@@ -40,13 +41,13 @@ class Recorder(Gate):
     def __init__(self) -> None:
         self.rows: list[list[Array]] = []
 
-    def weigh(self, features, heard) -> Weighing:
-        return Weighing(features, heard, {name: float(name == "tables") for name in EXPERTS})
+    def weigh(self, features, heard) -> MixtureWeights:
+        return MixtureWeights(features, heard, {name: float(name == "tables") for name in EXPERTS})
 
-    def learn(self, weighing, given, token) -> None:
+    def learn(self, weights, given, token) -> None:
         row = (
-            [weighing.features[name] for name in FEATURES],
-            [name in weighing.heard for name in EXPERTS],
+            [weights.features[name] for name in FEATURES],
+            [name in weights.heard for name in EXPERTS],
             [given[name] for name in EXPERTS],
             1 if token >= FIRST_WORD else MARK_WEIGHT,
         )
@@ -60,13 +61,13 @@ def examples(model: Path, files: list[Path], folders: list[Path]) -> list[list[A
     chain = Chain(
         vocabulary,
         (
-            TableStage(opened, vocabulary),
-            PersonalStage(vocabulary, Translator(vocabulary), recorder),
+            NgramStage(opened, vocabulary),
+            PersonalStage(vocabulary, IdMapper(vocabulary), recorder),
         ),
     )
     workspace = Workspace(host := Host())
-    workspace.learn(Scope(tuple(folder.resolve() for folder in folders), ()), [vocabulary])
-    host.settle()
+    workspace.learn(LearningScope(tuple(folder.resolve() for folder in folders), ()), [vocabulary])
+    host.drain()
 
     def predict_at_end(document) -> None:
         if cursor := cursor_at(document, document.end):

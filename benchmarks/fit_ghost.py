@@ -15,19 +15,19 @@ from pathlib import Path
 
 import numpy as np
 
-from foreword.background import Host
-from foreword.neural import stage as neural
-from foreword.personal import stage as personal
-from foreword.pipeline import Pipeline
+from foreword.engine.pipeline import Pipeline
+from foreword.learning.scope import LearningScope
+from foreword.runtime.background import Host
 from foreword.settings import Settings
-from foreword.suggestions.ghost import FLUENT, Phrase, Rule, calibrated, choose
-from foreword.tables import stage as tables
+from foreword.stages import ngram as tables
+from foreword.stages.neural import stage as neural
+from foreword.stages.personal import stage as personal
+from foreword.suggest.ghost import FLUENT, Phrase, Thresholds, calibrated, choose
 from foreword.text.cursor import cursor_at
 from foreword.text.syntaxes import PLAIN
-from foreword.workspace.scope import Scope
 from foreword.workspace.workspace import Workspace
-from foreword_builder.evaluate import first_words
-from foreword_builder.typist import FluentTally, is_right, type_fluently
+from foreword_builder.evaluation.evaluate import first_words
+from foreword_builder.evaluation.typist import FluentTally, is_right, type_fluently
 
 # A text, and the phrases on offer before each of its characters.
 Recording = tuple[str, list[list[Phrase]]]
@@ -46,8 +46,8 @@ def record(model: Path, settings: Settings, words: int, folder: Path) -> list[Re
     pipeline, workspace = Pipeline(model, host), Workspace(host)
     pipeline.configure(settings)
     if settings.learn:
-        workspace.learn(Scope(((folder / "past").resolve(),), ()), [pipeline.vocabulary])
-    host.settle()
+        workspace.learn(LearningScope(((folder / "past").resolve(),), ()), [pipeline.vocabulary])
+    host.drain()
     files = sorted((folder / "typed").iterdir())
     recordings = []
     for text in first_words(([f.read_text("utf-8").replace("’", "'")] for f in files), words):
@@ -59,7 +59,7 @@ def record(model: Path, settings: Settings, words: int, folder: Path) -> list[Re
                 phrases, is_pending = pipeline.phrases(place, cursor, LEAST_RECORDED)
                 if not is_pending:
                     break
-                host.attend()
+                host.run_next()
             offers.append(phrases)
             workspace.edit(document, document.end, document.end, key)
         workspace.close(document)
@@ -70,7 +70,7 @@ def record(model: Path, settings: Settings, words: int, folder: Path) -> list[Re
 
 
 def simulate(
-    recordings: list[Recording], factor: float, confidence: float, rule: Rule
+    recordings: list[Recording], factor: float, confidence: float, thresholds: Thresholds
 ) -> tuple[dict[str, float], list[tuple[float, bool]]]:
     """The fluent figures with the overconfidence multiplied by `factor`; and for each ghost text,
     its probability and whether it was right."""
@@ -80,7 +80,7 @@ def simulate(
         if left_over:
             return left_over
         chances = {phrase: calibrated(chance, factor) for phrase, chance in offers[at]}
-        if shown := choose((Phrase(*p) for p in chances.items() if p[1] >= confidence), rule):
+        if shown := choose((Phrase(*p) for p in chances.items() if p[1] >= confidence), thresholds):
             outcomes.append((chances[shown], is_right(shown, text, at)))
         return shown
 

@@ -13,13 +13,13 @@ from unittest.mock import patch
 
 import numpy as np
 
-from foreword.engine import Engine
-from foreword.neural import stage
+from foreword.engine.engine import Engine
+from foreword.model.ids import FIRST_WORD
 from foreword.settings import Settings
+from foreword.stages.neural import stage
 from foreword.text.syntaxes import PLAIN
-from foreword.vocabulary import FIRST_WORD
-from foreword_builder.evaluate import first_words
-from foreword_builder.typist import WORD
+from foreword_builder.evaluation.evaluate import first_words
+from foreword_builder.evaluation.typist import WORD
 
 AGREEMENTS = (0, 0.05, 0.1, 0.15, 0.2)
 WORDS = 600  # of each set
@@ -31,7 +31,7 @@ def score(engine: Engine, text: str, hits: Counter[float]) -> None:
     for word in WORD.finditer(text):
         engine.edit(document, document.end, document.end, text[document.size : word.start()])
         with patch.object(stage, "mix", wraps=stage.mix) as mix:
-            engine.patiently(lambda: engine.complete(document, document.end))
+            engine.wait_until_final(lambda: engine.complete(document, document.end))
         tokens = engine._pipelines[0].vocabulary.tokens
         for agreement in AGREEMENTS if mix.called else ():
             words = stage.mix(*mix.call_args.args[:3], agreement)[FIRST_WORD:]

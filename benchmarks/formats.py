@@ -13,7 +13,7 @@ from itertools import cycle
 from pathlib import Path
 
 from benchmarks.measure import SERVER, Typist, paragraphs_of, scratch_home
-from tests.client import Client
+from tests.support.client import Client
 
 # A section of each, with `@@` for a paragraph.
 SECTIONS = {

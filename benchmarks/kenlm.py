@@ -15,14 +15,15 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import BUILDER, timed
-from foreword.tables.model_file import open_model
-from foreword.tables.ngrams import Tables
+from foreword.model.ids import START_ID
+from foreword.model.model_file import open_model
+from foreword.model.ngrams import Tables
+from foreword.model.vocabulary import Vocabulary
 from foreword.text.tokens import tokenise
-from foreword.vocabulary import START_ID, Vocabulary
-from foreword_builder.corpus import files_of
-from foreword_builder.read import prose_of
+from foreword_builder.corpus.read import prose_of
+from foreword_builder.corpus.sources import files_of
+from foreword_builder.corpus.text_files import read_text
 from foreword_builder.recipe import source_at
-from foreword_builder.text_files import read_text
 
 
 def race(corpus: Path, kenlm: Path, folder: Path) -> None:

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import IDLE_SERVER, SERVER, Typist, paragraphs_of, resident_mb, scratch_home
-from tests.client import Client
+from tests.support.client import Client
 
 ROUNDS = 8
 

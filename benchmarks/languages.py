@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import paragraphs_of
-from foreword.engine import Engine
+from foreword.engine.engine import Engine
 from foreword.settings import Settings
 from foreword.text.syntaxes import PLAIN
-from foreword_builder.typist import WORD, is_right, type_fluently
+from foreword_builder.evaluation.typist import WORD, is_right, type_fluently
 
 PARAGRAPHS = 120  # of each language
 

@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from foreword_builder.corpus import files_of
+from foreword_builder.corpus.sources import files_of
+from foreword_builder.corpus.text_files import read_text
 from foreword_builder.recipe import source_at
-from foreword_builder.text_files import read_text
-from tests.client import Client
+from tests.support.client import Client
 
 SERVER = [sys.executable, "-m", "foreword", "serve"]
 BUILDER = [sys.executable, "-c", "from foreword_builder.cli import main; main()"]

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.measure import IDLE_SERVER, SERVER, Typist, paragraphs_of, resident_mb, scratch_home
-from tests.client import Client
+from tests.support.client import Client
 
 KEYS, DOCUMENTS = 10_000, 10
 

@@ -18,11 +18,11 @@ import numpy as np
 import psutil
 
 from benchmarks.measure import SERVER, Typist, paragraphs_of, scratch_home, watching_memory
-from foreword.neural.download import download
-from foreword.neural.reader import open_reader
+from foreword.neural.install.download import download
 from foreword.neural.sizes import SIZES
+from foreword.neural.worker import open_predictor
 from foreword.settings import Settings
-from tests.client import Client
+from tests.support.client import Client
 
 CACHED, STEPS = 400, 60
 KEYS, KEY_PAUSE_S = 200, 0.15
@@ -40,18 +40,18 @@ def install(source: Path) -> None:
 
 
 def compare_steps(text: str, size: str, source: Path, peer_python: str) -> None:
-    reader = open_reader(size)
-    tokens = reader.window(text[:3500])[1][: CACHED + STEPS]
+    predictor = open_predictor(size)
+    tokens = predictor.window(text[:3500])[1][: CACHED + STEPS]
     with tempfile.TemporaryDirectory() as folder:
         script, output = Path(__file__).with_name("transformers_peer.py"), f"{folder}/peer.npz"
         command = [peer_python, script, source, output, CACHED, *tokens]
         subprocess.run(list(map(str, command)), check=True)
         their_times, expected = np.load(output).values()
     our_times, distances, agreements = [], [], []
-    reader.network.predict([tokens[:CACHED]])
+    predictor.network.predict([tokens[:CACHED]])
     for length, theirs in enumerate(expected, CACHED + 1):
         began = time.perf_counter()
-        (ours,) = reader.network.predict([tokens[:length]])
+        (ours,) = predictor.network.predict([tokens[:length]])
         our_times.append(time.perf_counter() - began)
         distances.append(np.abs(ours - theirs).sum() / 2)
         agreements.append(ours.argmax() == theirs.argmax())

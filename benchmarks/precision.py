@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 
 from benchmarks.measure import paragraphs_of
 from foreword.neural import store
-from foreword.neural.install import prepare
+from foreword.neural.install.installer import prepare
 from foreword.neural.network import SINKS, WINDOW, Network
 
 TOKENS, STRIDE = 1000, 64

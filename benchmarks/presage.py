@@ -22,18 +22,18 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import SERVER, scratch_home
-from foreword.tables.model_file import BUNDLED_MODEL, open_model
-from foreword.vocabulary import FIRST_WORD
+from foreword.model.ids import FIRST_WORD
+from foreword.model.model_file import BUNDLED_MODEL, open_model
 from foreword_builder.build import count_ngrams
-from foreword_builder.chunks import tokenise_corpus
-from foreword_builder.count import read_counts
-from foreword_builder.evaluate import first_words
-from foreword_builder.lexicon import make_lexicon
+from foreword_builder.corpus.chunks import tokenise_corpus
+from foreword_builder.evaluation.evaluate import first_words
+from foreword_builder.evaluation.typist import WORD, type_word
+from foreword_builder.execution.task_runner import local_runner
+from foreword_builder.ngrams.count import read_counts
 from foreword_builder.recipe import Recipe, source_at
-from foreword_builder.spellings import merge_tallies
-from foreword_builder.typist import WORD, type_word
-from foreword_builder.workshop import local_workshop
-from tests.client import Client
+from foreword_builder.vocabulary.lexicon import make_lexicon
+from foreword_builder.vocabulary.spellings import merge_tallies
+from tests.support.client import Client
 
 WORDS = 1000  # typed from each set
 COLUMNS = {1: "word", 2: "word_1, word", 3: "word_2, word_1, word"}
@@ -44,15 +44,15 @@ Predict = Callable[[int, str], list[str]]
 
 def ngrams_in(corpus: Path, scratch: Path, least: int) -> Iterator[list[tuple[str | int, ...]]]:
     recipe = Recipe((source_at(corpus),), order=3, smoothing="katz")
-    with local_workshop(scratch, quiet=True) as workshop:
-        chunks = tokenise_corpus(recipe, workshop)
+    with local_runner(scratch, quiet=True) as runner:
+        chunks = tokenise_corpus(recipe, runner)
         # Presage has no words with apostrophes, and would paste one into its SQL.
-        every = merge_tallies(chunks, workshop, keep_case=False)
+        every = merge_tallies(chunks, runner, keep_case=False)
         words = list(islice((word for word in every if "'" not in word.spelling), 100_000))
         yield [(word.spelling, word.times) for word in words]
         lexicon = make_lexicon(words, 1, ())
         tokens = np.array(lexicon.tokens, object)
-        for shard in count_ngrams(recipe, chunks, lexicon, workshop)[0]:
+        for shard in count_ngrams(recipe, chunks, lexicon, runner)[0]:
             pairs, slices = read_counts(shard)
             tables = [(pairs.times, pairs.oldest[pairs.contexts], pairs.tokens)]
             for (triples,) in slices:

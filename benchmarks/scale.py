@@ -17,18 +17,18 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from benchmarks.measure import BUILDER, timed
-from foreword_builder.corpus import files_of
+from foreword_builder.corpus.sources import files_of
+from foreword_builder.corpus.text_files import read_text
 from foreword_builder.recipe import source_at
-from foreword_builder.text_files import read_text
 
 COPIES = 10
 SWAPPED, NEIGHBOURS = 5000, 20  # words; each trades places with one about as common
 
 
 def swaps(common: list[str], seed: int) -> dict[str, str]:
-    dice = random.Random(seed)
+    rng = random.Random(seed)
     groups = [common[at : at + NEIGHBOURS] for at in range(0, len(common), NEIGHBOURS)]
-    shuffled = [word for group in groups for word in dice.sample(group, len(group))]
+    shuffled = [word for group in groups for word in rng.sample(group, len(group))]
     return dict(zip(common, shuffled, strict=True))
 
 

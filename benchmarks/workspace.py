@@ -18,7 +18,7 @@ from benchmarks.measure import (
     scratch_home,
     watching_memory,
 )
-from tests.client import Client
+from tests.support.client import Client
 
 PAUSE_S = 0.02
 

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from foreword.engine import Engine
+from foreword.engine.engine import Engine
+from foreword.model.model_file import BUNDLED_MODEL, open_model
+from foreword.model.vocabulary import Vocabulary
 from foreword.neural import store
 from foreword.neural.sizes import SMALL
 from foreword.settings import Settings
-from foreword.tables.model_file import BUNDLED_MODEL, open_model
-from foreword.vocabulary import Vocabulary
-from tests.building import run
-from tests.writing import Writer
+from tests.support.building import run
+from tests.support.writing import Writer
 
 os.environ["PATH"] = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"
 # The neural model stays where it is, although each test has a cache folder of its own.

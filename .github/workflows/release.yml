@@ -31,7 +31,7 @@ jobs:
         uses: mamba-org/setup-micromamba@v2
       - run: npm run package
       - name: Start the packaged server, index a folder and get a learned word
-        run: python run.py test -m package tests/test_package.py
+        run: python run.py test -m package tests/packaging/test_package.py
       - uses: actions/upload-artifact@v4
         with:
           name: vsix-${{ matrix.runner }}

@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
+from foreword.cli.terminal import Commands, clean_up_when_ended, neural_option, neural_size_option
 from foreword.errors import ForewordError
-from foreword.extras import require
+from foreword.runtime.extras import require
 from foreword.settings import Settings
-from foreword.terminal import Commands, clean_up_when_ended, neural_option, neural_size_option
 from foreword_builder.recipe import SMOOTHINGS, Recipe, parse_size, read_recipe, source_at
 
 _PATH = click.Path(path_type=Path)
@@ -72,10 +72,10 @@ def build(
     **options: Any,
 ) -> None:
     """Build a model from files and folders of text and Markdown (also .gz, .bz2 and .xz)."""
-    from foreword_builder import evaluate
     from foreword_builder.build import build
-    from foreword_builder.chunks import HELD_OUT
-    from foreword_builder.corpus import told_apart, weighed
+    from foreword_builder.corpus.chunks import HELD_OUT
+    from foreword_builder.corpus.sources import told_apart, weighed
+    from foreword_builder.evaluation import evaluate
     from foreword_builder.outputs import MODEL, check_output
 
     if recipe and len(corpus) > 1:
@@ -83,9 +83,9 @@ def build(
     plan = read_recipe(recipe, corpus[0]) if recipe else Recipe(tuple(map(source_at, corpus)))
     plan = replace(plan, sources=told_apart(weighed(plan.sources, weights)))
     check_output(output, MODEL, plan.sources)
-    workshop = _workshop(output.parent, options)
+    runner = _workshop(output.parent, options)
     plan = _with_options(plan, max_size=max_size and parse_size(max_size), **options)
-    with workshop as place:
+    with runner as place:
         build(plan, output, place)
         click.echo(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB)")
         if not plan.holdout:
@@ -105,7 +105,7 @@ def build(
 @_json_option
 def info(model: Path | None, as_json: bool) -> None:
     """Show the facts and sources of MODEL, or of the bundled one."""
-    from foreword.tables.model_file import BUNDLED_MODEL, open_model
+    from foreword.model.model_file import BUNDLED_MODEL, open_model
 
     path = model or BUNDLED_MODEL
     facts: dict[str, Any] = {**open_model(path).facts, "bytes": path.stat().st_size}
@@ -129,8 +129,8 @@ def info(model: Path | None, as_json: bool) -> None:
 @click.option("--output", "-o", required=True, type=_FILE, help="The ARPA file to write.")
 def export(model: Path | None, output: Path) -> None:
     """Write MODEL, or the bundled one, in ARPA format."""
-    from foreword.tables.model_file import BUNDLED_MODEL, open_model
-    from foreword_builder.arpa import export_arpa
+    from foreword.model.model_file import BUNDLED_MODEL, open_model
+    from foreword_builder.ngrams.arpa import export_arpa
     from foreword_builder.outputs import ARPA, check_output
 
     opened = open_model(model or BUNDLED_MODEL)
@@ -158,7 +158,7 @@ def evaluate(
     as_json: bool,
 ) -> None:
     """Type TEXT, which the model should not have seen, and score the suggestions."""
-    from foreword_builder import evaluate
+    from foreword_builder.evaluation import evaluate
 
     documents = evaluate.read_documents(text, _warn)
     texts = evaluate.first_words(documents, words or evaluate.DEFAULT_WORDS)
@@ -187,7 +187,7 @@ def report(
 ) -> None:
     """Describe a corpus on one page."""
     require("report")
-    from foreword.tables.model_file import replacing
+    from foreword.model.model_file import replacing
     from foreword_builder.outputs import REPORT, check_output
     from foreword_builder.report.figures import measure, split_into_parts, with_distinct_names
 
@@ -212,21 +212,21 @@ def report(
 
 def _workshop(folder: Path, options: dict[str, Any]) -> Any:
     """Takes the options that say how to work, which leaves those that say what to build."""
-    from foreword_builder.workshop import collect_garbage_seldom, local_workshop
+    from foreword_builder.execution.task_runner import collect_garbage_seldom, local_runner
 
     collect_garbage_seldom()
 
     jobs, memory, scratch, quiet = map(options.pop, ("jobs", "memory", "scratch", "quiet"))
     if scheduler := options.pop("scheduler", None):
         require("cluster")
-        from foreword_builder.cluster import cluster_workshop
+        from foreword_builder.execution.cluster import cluster_runner
 
         if not scratch:
             raise click.UsageError(
                 "With --scheduler, give --scratch a folder that all workers see."
             )
-        return cluster_workshop(scheduler, scratch, quiet)
-    return local_workshop(scratch or folder, jobs, parse_size(memory), quiet)
+        return cluster_runner(scheduler, scratch, quiet)
+    return local_runner(scratch or folder, jobs, parse_size(memory), quiet)
 
 
 def _with_options(recipe: Recipe, **options: Any) -> Recipe:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from foreword.errors import ForewordError
-from foreword.tables.model_file import MAGIC
-from foreword_builder.corpus import files_of
+from foreword.model.model_file import MAGIC
+from foreword_builder.corpus.sources import files_of
 from foreword_builder.recipe import Source
 
 

@@ -5,8 +5,8 @@
 'you'
 """
 
-from foreword.answers import Suggestion
+from foreword.api import Foreword, complete, predict
 from foreword.errors import ForewordError, ForewordWarning
-from foreword.interface import Foreword, complete, predict
+from foreword.results import Suggestion
 
 __all__ = ["Foreword", "ForewordError", "ForewordWarning", "Suggestion", "complete", "predict"]

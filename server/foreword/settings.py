@@ -41,7 +41,7 @@ class Settings:
     neural_size: str = "auto"  # the largest installed
     neural_deadline_ms: int = 50
     # Those of `learn` and `exclude` whose latest value was refused. It is not a setting.
-    unmended: frozenset[str] = frozenset()
+    invalid: frozenset[str] = frozenset()
 
     @property
     def models(self) -> tuple[str, ...]:
@@ -50,7 +50,7 @@ class Settings:
     @property
     def may_learn(self) -> bool:
         """A setting that was meant to keep text private must not fail open."""
-        return self.learn and not self.unmended
+        return self.learn and not self.invalid
 
     @classmethod
     def checked(cls, **values: object) -> "Settings":
@@ -71,10 +71,10 @@ class Settings:
             return self, []
         if not isinstance(values, Mapping):
             problem = 'Settings must be an object, such as {"maxSuggestions": 5}.'
-            unmended = self.unmended | {_WHOLE}
-            return replace(self, unmended=unmended), [f"{problem} {_NOTHING_LEARNED}"]
+            invalid = self.invalid | {_WHOLE}
+            return replace(self, invalid=invalid), [f"{problem} {_NOTHING_LEARNED}"]
         changes: dict[str, Any] = {}
-        unmended = self.unmended - {_WHOLE}
+        invalid = self.invalid - {_WHOLE}
         problems = []
         for field in fields(self):
             key = re.sub("_(.)", lambda match: match[1].upper(), field.name)
@@ -82,13 +82,13 @@ class Settings:
                 continue
             if not (expected := _expectation_missed(field.name, field.default, value)):
                 changes[field.name] = _converted(field.default, value)
-                unmended -= {key}
+                invalid -= {key}
             elif key in _GUARDS:
                 problems.append(f"The setting {key} must be {expected}. {_NOTHING_LEARNED}")
-                unmended |= {key}
+                invalid |= {key}
             else:
                 problems.append(f"The setting {key} must be {expected}. Correct it or remove it.")
-        return replace(self, **changes, unmended=unmended), problems
+        return replace(self, **changes, invalid=invalid), problems
 
 
 def _converted(default: Any, value: Any) -> Any:

@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from foreword_builder.typist import WORD
-from tests.building import FIXTURES, run
+from foreword_builder.evaluation.typist import WORD
 from tests.editors.support import SETTLE_SECONDS, eventually
+from tests.support.building import FIXTURES, run
 
 TEXT = (FIXTURES / "letter.txt").read_text("utf-8").strip()
 

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from pathlib import Path
 
-from foreword_builder.dictionary import Dictionary
-from foreword_builder.spellings import Word
+from foreword_builder.corpus.dictionary import Dictionary
+from foreword_builder.vocabulary.spellings import Word
 
 
 def missing_from(dictionary: Path | None, words: list[Word]) -> list[Word]:

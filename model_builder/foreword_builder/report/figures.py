@@ -12,16 +12,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from foreword_builder.chunks import Chunk, tokenise_corpus
-from foreword_builder.corpus import Warn, files_of
-from foreword_builder.dictionary import check_dictionaries
-from foreword_builder.lexicon import is_english, make_lexicon, read_lowered
+from foreword_builder.corpus.chunks import Chunk, tokenise_corpus
+from foreword_builder.corpus.dictionary import check_dictionaries
+from foreword_builder.corpus.sources import Warn, files_of
+from foreword_builder.execution.task_runner import TaskRunner, load_arrays
 from foreword_builder.recipe import Recipe, Source, source_at
 from foreword_builder.report.advice import advice
 from foreword_builder.report.dictionary import missing_from
 from foreword_builder.report.phrases import LONGEST, TOP, top_phrases
-from foreword_builder.spellings import Word, merge_tallies
-from foreword_builder.workshop import Workshop, load_arrays
+from foreword_builder.vocabulary.lexicon import is_english_corpus, make_lexicon, read_lowered
+from foreword_builder.vocabulary.spellings import Word, merge_tallies
 
 Figures = dict[str, Any]
 
@@ -59,11 +59,11 @@ def with_distinct_names(sources: Sequence[Source]) -> tuple[Source, ...]:
 
 
 def measure(
-    recipe: Recipe, dictionary: Path | None, stop_list: Path | None, workshop: Workshop
+    recipe: Recipe, dictionary: Path | None, stop_list: Path | None, runner: TaskRunner
 ) -> Figures:
     check_dictionaries([dictionary] if dictionary else [])
-    stop_words = set(read_lowered(stop_list, workshop.warn)) if stop_list else None
-    chunks = tokenise_corpus(recipe, workshop)
+    stop_words = set(read_lowered(stop_list, runner.warn)) if stop_list else None
+    chunks = tokenise_corpus(recipe, runner)
     total = sum(chunk.words for chunk in chunks)
     commonest: list[Word] = []
     all_times = array("q")
@@ -74,10 +74,10 @@ def measure(
             all_times.extend(word.times for word in batch)
             yield batch
 
-    words = merge_tallies(chunks, workshop, keep_case=False)
+    words = merge_tallies(chunks, runner, keep_case=False)
     missing_distinct = missing_running = 0
     missing_top: list[Word] = []
-    for missing in workshop.run("Looking up", partial(missing_from, dictionary), batches()):
+    for missing in runner.run("Looking up", partial(missing_from, dictionary), batches()):
         missing_distinct += len(missing)
         missing_running += sum(word.times for word in missing)
         missing_top += missing[: TOP - len(missing_top)]
@@ -87,7 +87,7 @@ def measure(
         stop_words, stop_origin = _default_stop_words(commonest, total)
     content = list(islice((w for w in commonest if w.spelling not in stop_words), _CLOUD_WORDS))
     lexicon = replace(make_lexicon(commonest, total, ()), abbreviations=frozenset())
-    tops = top_phrases(chunks, lexicon, stop_words, workshop)
+    tops = top_phrases(chunks, lexicon, stop_words, runner)
     tops[1, True], tops[1, False] = _rows(commonest[:TOP]), _rows(content[:TOP])
     figures = {
         "sample": recipe.sample,
@@ -118,7 +118,7 @@ def _rows(words: Sequence[Word]) -> list[tuple[str, int]]:
 
 
 def _default_stop_words(commonest: Sequence[Word], total: int) -> tuple[set[str], str]:
-    if is_english(commonest, total):
+    if is_english_corpus(commonest, total):
         from wordcloud import STOPWORDS
 
         return set(STOPWORDS), "the wordcloud library's English list"

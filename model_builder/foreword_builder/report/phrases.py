@@ -7,13 +7,14 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from foreword.vocabulary import FIRST_WORD, Lexicon
+from foreword.model.ids import FIRST_WORD
+from foreword.model.vocabulary import Lexicon
 from foreword_builder.build import count_ngrams
-from foreword_builder.chunks import Chunk
-from foreword_builder.count import Counts, read_counts
+from foreword_builder.corpus.chunks import Chunk
+from foreword_builder.execution.task_runner import TaskRunner
+from foreword_builder.ngrams.count import Counts, read_counts
+from foreword_builder.ngrams.runs import Shard
 from foreword_builder.recipe import Recipe
-from foreword_builder.runs import Shard
-from foreword_builder.workshop import Workshop
 
 TOP = 20
 LONGEST = 4
@@ -23,16 +24,16 @@ Found = tuple[int, bool, int, list[int]]
 
 
 def top_phrases(
-    chunks: Sequence[Chunk], lexicon: Lexicon, stop_words: Container[str], workshop: Workshop
+    chunks: Sequence[Chunk], lexicon: Lexicon, stop_words: Container[str], runner: TaskRunner
 ) -> dict[tuple[int, bool], list[tuple[str, int]]]:
     """By length and by whether stop words are allowed. No phrase spans a mark or a stop word."""
     plain_counts = Recipe((), order=LONGEST, smoothing="stupid-backoff")
-    shards, _, _ = count_ngrams(plain_counts, chunks, lexicon, workshop)
+    shards, _, _ = count_ngrams(plain_counts, chunks, lexicon, runner)
     is_word = np.arange(len(lexicon.tokens)) >= FIRST_WORD
     is_content = is_word & np.array([token not in stop_words for token in lexicon.tokens])
     task = partial(_top_of_shard, {True: is_word, False: is_content})
     tops = defaultdict(list)
-    for found in workshop.run("Ranking", task, shards):
+    for found in runner.run("Ranking", task, shards):
         for length, with_stop_words, times, words in found:
             tops[length, with_stop_words].append(
                 (" ".join(lexicon.tokens[w] for w in words), times)

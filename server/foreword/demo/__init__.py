@@ -6,7 +6,7 @@ from pathlib import Path
 import uvicorn
 from shiny import App, Inputs, Outputs, Session, reactive, ui
 
-from foreword.engine import Engine
+from foreword.engine.engine import Engine
 from foreword.errors import ForewordError
 from foreword.settings import Settings
 from foreword.text.document import Position, split_lines
@@ -25,7 +25,7 @@ def run_demo(settings: Settings, port: int) -> None:
             f"Cannot use port {port}: {error.strerror}. Try another --port."
         ) from None
     with Engine(settings) as engine:
-        engine.host.settle()
+        engine.host.drain()
         print(f"Open http://{_HOST}:{port} in your browser. Ctrl+C stops the demo.", flush=True)
         uvicorn.run(_app(engine), host=_HOST, port=port, log_level="warning")
 
@@ -53,7 +53,7 @@ def _app(engine: Engine) -> App:
             document = engine.open(question["before"] + question["after"], PLAIN)
             lines = split_lines(question["before"])
             at = Position(len(lines) - 1, len(lines[-1]))
-            strip = engine.patiently(lambda: engine.strip(document, at))
+            strip = engine.wait_until_final(lambda: engine.strip(document, at))
             engine.close(document)
             picks = [pick._asdict() for pick in strip.picks]
             await session.send_custom_message("strip", {**question, "picks": picks})

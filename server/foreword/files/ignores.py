@@ -27,7 +27,7 @@ _HARMLESS_FILTER = re.compile(
 )
 
 
-class Rule(NamedTuple):
+class IgnoreRule(NamedTuple):
     folder: str  # with its final separator; the pattern applies below it
     pattern: ignore.Pattern
 
@@ -40,11 +40,11 @@ class Rule(NamedTuple):
 class Ignores:
     """The rules in force in one folder, weakest first."""
 
-    rules: tuple[Rule, ...] = ()
+    rules: tuple[IgnoreRule, ...] = ()
     ignores_case: bool = False
     # From attribute files. Those that set an encrypting filter exclude, and the others negate.
-    filter_rules: tuple[Rule, ...] = ()
-    overriding_filter_rules: tuple[Rule, ...] = ()  # the repository's own, which always win
+    filter_rules: tuple[IgnoreRule, ...] = ()
+    overriding_filter_rules: tuple[IgnoreRule, ...] = ()  # the repository's own, which always win
     encrypting_macros: frozenset[str] = frozenset()
 
     @classmethod
@@ -120,7 +120,7 @@ class Ignores:
         return replace(self, filter_rules=rules, encrypting_macros=frozenset(macros))
 
 
-def _last_match_excludes(rules: tuple[Rule, ...], path: str, is_folder: bool) -> bool:
+def _last_match_excludes(rules: tuple[IgnoreRule, ...], path: str, is_folder: bool) -> bool:
     for rule in reversed(rules):
         if rule.matches(path, is_folder):
             return rule.pattern.is_exclude
@@ -138,9 +138,9 @@ def _sets_encryption(attributes: list[str], macros: set[str]) -> bool | None:
     return None
 
 
-def rules_for(folder: str, patterns: Iterable[str], ignores_case: bool = False) -> list[Rule]:
+def rules_for(folder: str, patterns: Iterable[str], ignores_case: bool = False) -> list[IgnoreRule]:
     compiled = (_compile(pattern, ignores_case) for pattern in patterns)
-    return [Rule(folder.rstrip(os.sep) + os.sep, pattern) for pattern in compiled if pattern]
+    return [IgnoreRule(folder.rstrip(os.sep) + os.sep, pattern) for pattern in compiled if pattern]
 
 
 @lru_cache(maxsize=10_000)

@@ -5,8 +5,8 @@ from pathlib import PurePath
 
 import regex
 
-from foreword.text.labels import STRONG, WEAK, Strength, find_at_labels, strength_as_label
-from foreword.text.running import is_running
+from foreword.text.fragments import is_full_sentence
+from foreword.text.secrets.labels import STRONG, WEAK, Strength, find_at_labels, strength_as_label
 from foreword.text.syntax import Syntax
 
 OPENING = 4000  # characters by which a file is judged
@@ -51,7 +51,7 @@ _MACHINE_WORD = re.compile(r"[/_]|[a-z]\d|\d\.\d+\.\d")
 _MACHINE_LINE = re.compile(rf"\W?{_LEVEL}|[\w.\[\] -]{{1,50}}[=><~]=?\S+$")
 
 
-def objection_to_name(name: str) -> str | None:
+def skip_reason_for_name(name: str) -> str | None:
     """Why a file of this name is not learned from, if it is not."""
     if _MACHINE_NAMES.fullmatch(name):
         return "not writing"
@@ -72,7 +72,7 @@ def lies_among_secrets(folder: PurePath) -> bool:
     return any(map(is_folder_of_secrets, names))
 
 
-def objection_to_text(opening: str, syntax: Syntax) -> str | None:
+def skip_reason_for_text(opening: str, syntax: Syntax) -> str | None:
     """Why a file that begins so is not learned from, if it is not."""
     opening = opening.replace("\0", "").removeprefix("\ufeff")
     if _ENCRYPTED.match(opening):
@@ -93,7 +93,7 @@ def has_encrypted_parts(text: str) -> bool:
 def _is_a_machines(line: str) -> bool:
     if time := _TIME.match(line):  # journals and transcripts have times too
         entry = line[time.end() :]
-        is_words = is_running(entry) or not _MACHINE_WORD.search(entry)
+        is_words = is_full_sentence(entry) or not _MACHINE_WORD.search(entry)
         return bool(_LOG_SIGN.search(entry)) or not is_words
     return bool(_MACHINE_LINE.match(line))
 

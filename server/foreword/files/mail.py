@@ -15,8 +15,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from foreword.text.document import Document
+from foreword.text.markers import OPAQUE_MARKER, QUOTE_MARKER
 from foreword.text.syntaxes import MAIL
-from foreword.text.tokens import OPAQUE_SIGN, QUOTED_SIGN
 
 _MBOX_NAME = re.compile(r".*\.mbo?x|mbox|inbox|sent(?:[ -](?:mail|items|messages))?", re.IGNORECASE)
 _LONGEST_HEADER = 100_000  # bytes
@@ -63,9 +63,9 @@ def unquoted_prose(message: bytes) -> str:
     except (MessageError, LookupError, ValueError, AttributeError, RecursionError):
         return ""  # a damaged message
     # The subject may be a label for the body. It may also be someone else's, so it is not kept.
-    document = Document(f"Subject: {subject or OPAQUE_SIGN}\n\n{text}", MAIL)
+    document = Document(f"Subject: {subject or OPAQUE_MARKER}\n\n{text}", MAIL)
     lines = "\n".join(document.all_prose()).split("\n")[1:]
-    return "\n".join(line for line in lines if line and not line.startswith(QUOTED_SIGN))
+    return "\n".join(line for line in lines if line and not line.startswith(QUOTE_MARKER))
 
 
 def _is_mbox(path: str) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from foreword.errors import UnreadableError
 from foreword.files.exclusions import Exclusions
 from foreword.files.ignores import Ignores
-from foreword.files.kinds import is_folder_of_secrets, lies_among_secrets, objection_to_name
+from foreword.files.kinds import is_folder_of_secrets, lies_among_secrets, skip_reason_for_name
 from foreword.files.mail import is_mail, is_maildir
 
 _DEPENDENCY_FOLDERS = frozenset(
@@ -30,12 +30,12 @@ def is_in_the_cloud(status: os.stat_result) -> bool:
 class Visit(NamedTuple):
     path: str
     is_folder: bool
-    objection: str | None = None  # the rule by which it is left out
-    fault: str | None = None  # what kept a folder from being read; it goes on from the name
+    skip_reason: str | None = None  # the rule by which it is left out
+    error: str | None = None  # what kept a folder from being read; it goes on from the name
 
     @property
     def is_wanted_file(self) -> bool:
-        return not (self.is_folder or self.objection)
+        return not (self.is_folder or self.skip_reason)
 
 
 @dataclass(frozen=True)
@@ -59,32 +59,32 @@ class Walk:
                     ignores = (outer or Ignores.above(self.root)).within(folder)
                     for entry in entries:
                         visit = self._visit(entry, ignores)
-                        if visit.is_folder and not visit.objection:
+                        if visit.is_folder and not visit.skip_reason:
                             folders.append((entry.path, ignores))
                         yield visit
             except OSError as error:
-                yield Visit(folder, True, fault=f"cannot be read: {error.strerror}.")
+                yield Visit(folder, True, error=f"cannot be read: {error.strerror}.")
             except UnreadableError as error:
-                yield Visit(folder, True, fault=str(error))
+                yield Visit(folder, True, error=str(error))
 
     def _visit(self, entry: os.DirEntry[str], ignores: Ignores) -> Visit:
         is_folder = entry.is_dir(follow_symlinks=False)
-        objection: str | None
+        skip_reason: str | None
         if entry.name.startswith(".") and not is_maildir(entry.path):  # such as `.Sent`
-            objection = "hidden"
+            skip_reason = "hidden"
         elif is_folder:
-            objection = self._objection_to_folder(entry)
+            skip_reason = self._skip_reason_for_folder(entry)
         else:
-            objection = self._objection_to_file(entry)
-        if not objection and self.exclusions.hide(entry.path, is_folder):
-            objection = "excluded"
-        if not objection and ignores.hide(entry.path, is_folder):
-            objection = "ignored by git"
-        if not objection and not is_folder and ignores.encrypt(entry.path):
-            objection = "encrypted by git"
-        return Visit(entry.path, is_folder, objection)
+            skip_reason = self._skip_reason_for_file(entry)
+        if not skip_reason and self.exclusions.hide(entry.path, is_folder):
+            skip_reason = "excluded"
+        if not skip_reason and ignores.hide(entry.path, is_folder):
+            skip_reason = "ignored by git"
+        if not skip_reason and not is_folder and ignores.encrypt(entry.path):
+            skip_reason = "encrypted by git"
+        return Visit(entry.path, is_folder, skip_reason)
 
-    def _objection_to_folder(self, entry: os.DirEntry[str]) -> str | None:
+    def _skip_reason_for_folder(self, entry: os.DirEntry[str]) -> str | None:
         if not self.enters_folders:
             return "too deep"
         # Unlike `Path.exists`, this does not raise in a folder that may not be entered.
@@ -92,7 +92,7 @@ class Walk:
             return "dependencies or a virtual environment"
         return "named as holding secrets" if is_folder_of_secrets(entry.name) else None
 
-    def _objection_to_file(self, entry: os.DirEntry[str]) -> str | None:
+    def _skip_reason_for_file(self, entry: os.DirEntry[str]) -> str | None:
         is_linked = self.follows_links_to_files and os.path.isfile(entry)  # noqa: PTH113
         if not (is_linked or entry.is_file(follow_symlinks=False)):
             return "a link or a special file"
@@ -101,4 +101,4 @@ class Walk:
         if is_mail(entry.path):
             return None
         name = self.plain_name(entry.name)
-        return objection_to_name(name) if name else "not a kind of text that is read"
+        return skip_reason_for_name(name) if name else "not a kind of text that is read"

@@ -8,8 +8,8 @@ from itertools import count
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from foreword.background import Host
-from foreword.logs import log_failure
+from foreword.runtime.background import Host
+from foreword.runtime.logs import log_failure
 
 PROBLEM, BETTER = "foreword/problem", "foreword/better"
 WAITS_FOR_GHOST_TEXT = "foreword/waitsForGhostText"
@@ -55,7 +55,7 @@ class Editor(Host):
         self._loop = asyncio.get_running_loop()
         self._serials = count()
         self._indicators: dict[str, _Indicator] = {}
-        self._attended = asyncio.Event()
+        self._callback_ran = asyncio.Event()
 
     def show_progress(self, title: str, percent: int | None) -> None:
         window = self._server.client_capabilities.window
@@ -78,12 +78,12 @@ class Editor(Host):
 
     def wake(self) -> None:
         with suppress(RuntimeError):  # the loop has closed
-            self._loop.call_soon_threadsafe(self._attend)
+            self._loop.call_soon_threadsafe(self._run_next)
 
     async def news(self) -> None:
         """Wait until the next chore has run."""
-        self._attended.clear()
-        await self._attended.wait()
+        self._callback_ran.clear()
+        await self._callback_ran.wait()
 
     def has_capability(self, name: str) -> bool:
         experimental = self._server.client_capabilities.experimental
@@ -93,9 +93,9 @@ class Editor(Host):
         params = types.ShowMessageParams(types.MessageType.Warning, f"Foreword: {message}")
         self._server.window_show_message(params)
 
-    def _attend(self) -> None:
+    def _run_next(self) -> None:
         try:
-            self.attend()
+            self.run_next()
         except Exception as error:
             log_failure(error)
-        self._attended.set()
+        self._callback_ran.set()

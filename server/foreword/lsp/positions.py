@@ -7,7 +7,7 @@ from foreword.text.document import Document, Position
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
-class Positions:
+class PositionCodec:
     def __init__(self, encoding: str) -> None:
         self._codec, self._unit_size = _CODECS[encoding]
 

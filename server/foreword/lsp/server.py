@@ -15,8 +15,8 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from foreword.errors import ForewordError
-from foreword.logs import log_failure
 from foreword.lsp.session import Session
+from foreword.runtime.logs import log_failure
 
 TRIGGER_CHARACTERS = [" ", "'", "’", "-"]
 

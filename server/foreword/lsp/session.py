@@ -10,11 +10,11 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from foreword.answers import Strip
-from foreword.engine import Answer, Engine
+from foreword.engine.engine import Answer, Engine
+from foreword.lsp.deadline import Patience
 from foreword.lsp.editor import BETTER, WAITS_FOR_GHOST_TEXT, Editor
-from foreword.lsp.patience import Patience
-from foreword.lsp.positions import Positions
+from foreword.lsp.positions import PositionCodec
+from foreword.results import Strip
 from foreword.settings import Settings
 from foreword.text.document import Document, Position
 from foreword.text.syntaxes import syntax_of_buffer
@@ -48,8 +48,8 @@ class Session:
         return Patience(self.editor)
 
     @cached_property
-    def _positions(self) -> Positions:
-        return Positions(self._server.workspace.position_encoding or "utf-16")
+    def _positions(self) -> PositionCodec:
+        return PositionCodec(self._server.workspace.position_encoding or "utf-16")
 
     def initialize(self, params: types.InitializeParams) -> None:
         folders = [folder.uri for folder in params.workspace_folders or ()]

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from foreword.background import usable_cores
+from foreword.model.ids import Distribution
 from foreword.neural import store
 from foreword.neural.tree import Tokens, Tree, shared_length
-from foreword.stage import Distribution
+from foreword.runtime.background import usable_cores
 
 WINDOW = 1024  # tokens
 SINKS = 4  # first tokens, on which attention rests whatever they are (Xiao et al., 2023)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import psutil
 
-from foreword.background import usable_cores
+from foreword.runtime.background import usable_cores
 
 
 class Size(NamedTuple):

@@ -6,8 +6,8 @@ import zlib
 from pathlib import Path
 
 from foreword.errors import ForewordError
-from foreword.extras import require
 from foreword.neural.sizes import SIZES, Size
+from foreword.runtime.extras import require
 
 GRAPH, EMBEDDINGS, TOKENIZER, CONFIG = (
     "graph.onnx",

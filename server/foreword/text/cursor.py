@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import regex
 
 from foreword.text.document import Document, Position
-from foreword.text.syntax import NameBegun
-from foreword.text.tokens import HEADING_SIGN, LETTERS, LONGEST_WORD, OPAQUE, QUOTED_SIGN, tokenise
+from foreword.text.markers import HEADING_MARKER, QUOTE_MARKER
+from foreword.text.syntax import PartialLink
+from foreword.text.tokens import LETTERS, LONGEST_WORD, OPAQUE, tokenise
 
 # Characters read on either side of the cursor, so that a huge block costs no more than this.
 _REACH_BACK, _REACH_AHEAD = 4000, 1000
@@ -36,15 +37,15 @@ class Cursor:
     # Tab should indent here, or a quotation has just been closed: offer nothing unless asked.
     is_quiet: bool
     alternative_to: str = ""  # `read` in `read/wri`. It is a path, unless that is a word
-    name: NameBegun | None = None  # then `prefix` is all that is typed of it
+    link: PartialLink | None = None  # then `prefix` is all that is typed of it
 
 
 def cursor_at(
-    document: Document, at: Position, line: str | None = None, name: NameBegun | None = None
+    document: Document, at: Position, line: str | None = None, link: PartialLink | None = None
 ) -> Cursor | None:
     """None where a suggestion would be wrong: outside prose, or inside a word.
 
-    `line` is read in place of the cursor's own, and `name` in place of the word begun.
+    `line` is read in place of the cursor's own, and `link` in place of the word begun.
     """
     line = document.lines[at.line] if line is None else line
     if document.is_too_long or _WORD_GOES_ON.match(line, at.column):
@@ -52,9 +53,9 @@ def cursor_at(
     begun = _WORD_BEGUN.match(line, max(at.column - 2 * LONGEST_WORD, 0), at.column)
     prefix = begun[0] if begun else ""
     word_start = at.column - len(prefix)
-    name = name or name_begun_at(document, line, at.column)
-    if name:
-        prefix, word_start = name.typed, at.column - len(name.sign + name.typed)
+    link = link or partial_link_at(document, line, at.column)
+    if link:
+        prefix, word_start = link.typed, at.column - len(link.sign + link.typed)
     # In steps, so that the context stays the same from one key to the next.
     reach = max(word_start - _REACH_BACK, 0) // 1000 * 1000
     head = line[reach:word_start]
@@ -73,25 +74,25 @@ def cursor_at(
 
     before, is_in_prose, after = prose.rpartition(probe)
     paragraph = before.rpartition("\n")[2]
-    if not is_in_prose or paragraph.startswith(QUOTED_SIGN):
+    if not is_in_prose or paragraph.startswith(QUOTE_MARKER):
         return None
-    if name:
-        return Cursor(block, before, prefix, after, is_quiet=False, name=name)
+    if link:
+        return Cursor(block, before, prefix, after, is_quiet=False, link=link)
     alternative = _ALTERNATIVE.match(before) if prefix else None
     if alternative and alternative[1].lower() not in _FOLDER_NAMES:
         before = f"{before[:-1]}, "  # which is how the model knows alternatives
     piece = (before[-200:] + probe).split()[-1] + (probe + after).split()[0][1:]
     if probe not in tokenise(piece) or OPAQUE in tokenise(prefix):
         return None
-    nothing_written = not paragraph.strip(f" \t{HEADING_SIGN}")
+    nothing_written = not paragraph.strip(f" \t{HEADING_MARKER}")
     at_margin = nothing_written or document.syntax.tab_indents(head)
     closes_quote = prefix.endswith(("'", "’")) and bool(_OPEN_QUOTE.match(before))
     is_quiet = closes_quote or (at_margin and not prefix)
     return Cursor(block, before, prefix, after, is_quiet, alternative[1] if alternative else "")
 
 
-def name_begun_at(document: Document, line: str, column: int) -> NameBegun | None:
-    return document.syntax.name_begun(line[max(column - _REACH_BACK, 0) : column])
+def partial_link_at(document: Document, line: str, column: int) -> PartialLink | None:
+    return document.syntax.partial_link(line[max(column - _REACH_BACK, 0) : column])
 
 
 def is_inside_a_word(line: str, column: int) -> bool:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foreword.text.labels import LABEL_REACH, possible_label_places
-from foreword.text.secrets import UNTAINTED, Taint, redact
+from foreword.text.markers import OPAQUE_MARKER
+from foreword.text.secrets.labels import LABEL_REACH, possible_label_offsets
+from foreword.text.secrets.redaction import EMPTY_SCOPE, LabelScope, redact
 from foreword.text.syntax import TOP, BlockStart, State, Syntax, clipped
-from foreword.text.tokens import OPAQUE_SIGN
 
 # In characters. A longer document is followed, but not read: War and Peace has 3 million.
 LONGEST_DOCUMENT = 20_000_000
@@ -42,7 +42,7 @@ class Checkpoint(NamedTuple):
     """All that the text above a block means for reading it."""
 
     state: State = TOP
-    taint: Taint = UNTAINTED
+    label_scope: LabelScope = EMPTY_SCOPE
 
 
 AT_THE_TOP = Checkpoint()
@@ -78,7 +78,7 @@ class Document:
         return len(self._bounds) - 1
 
     @property
-    def taint_at_end(self) -> Taint:
+    def label_scope_at_end(self) -> LabelScope:
         return self._taints[-1]
 
     def block_at(self, line: int) -> int:
@@ -115,7 +115,7 @@ class Document:
         for part in _parts_of("".join(lines)):
             prose = self.read(block, split_lines(part))
             yield prose
-            if not prose.strip(f"{OPAQUE_SIGN} \n"):
+            if not prose.strip(f"{OPAQUE_MARKER} \n"):
                 return  # it is code, which the next part would not show
 
     def take(self, rows: range, characters: int) -> list[str]:
@@ -189,7 +189,7 @@ class Document:
         self._bounds = np.array([*(start.line for start in starts), len(self.lines)])
         self._states = [(start.state, start.is_inner) for start in starts]
         # The taint on each block, then on the end.
-        self._taints = [self._start.taint] + [UNTAINTED] * len(starts)
+        self._taints = [self._start.label_scope] + [EMPTY_SCOPE] * len(starts)
         if not self.is_too_long:
             self._spread_taint(BlockChange(0, len(starts), len(starts)))
 
@@ -246,7 +246,7 @@ class Document:
             low, starts = low + 1, starts[1:]
         self._bounds = np.concatenate([old[:low], [start.line for start in starts], old[high:]])
         self._states[low:high] = [(start.state, start.is_inner) for start in starts]
-        self._taints[low + 1 : high] = [UNTAINTED] * (len(starts) - 1)
+        self._taints[low + 1 : high] = [EMPTY_SCOPE] * (len(starts) - 1)
         return BlockChange(low, high - low, len(starts))
 
     def _spread_taint(self, change: BlockChange) -> BlockChange:
@@ -254,33 +254,37 @@ class Document:
         changed_end = change.first + change.added
         block = change.first
         while block < self.block_count:
-            taint = self._taint_after(block)
+            label_scope = self._taint_after(block)
             block += 1
-            if block >= changed_end and taint == self._taints[block]:
+            if block >= changed_end and label_scope == self._taints[block]:
                 break
-            self._taints[block] = taint
+            self._taints[block] = label_scope
         further = block - changed_end
         return BlockChange(change.first, change.removed + further, change.added + further)
 
-    def _taint_after(self, block: int) -> Taint:
+    def _taint_after(self, block: int) -> LabelScope:
         lines = list(map(clipped, self._text_of(block)))
-        if self._taints[block] == UNTAINTED and not _may_hold_label(lines):
-            return UNTAINTED
+        if self._taints[block] == EMPTY_SCOPE and not _may_hold_label(lines):
+            return EMPTY_SCOPE
         return self._redact(block, lines, None)[1]
 
-    def _redact(self, block: int, lines: list[str], cursor: str | None) -> tuple[str, Taint]:
+    def _redact(self, block: int, lines: list[str], cursor: str | None) -> tuple[str, LabelScope]:
         state, _ = self._states[block]
         return self._redact_again(tuple(lines), state, self._taints[block], cursor)
 
 
 def _redacted(
-    syntax: Syntax, lines: tuple[str, ...], state: State, taint: Taint, cursor: str | None
-) -> tuple[str, Taint]:
-    return redact(syntax.paragraphs(lines, state), taint, cursor)
+    syntax: Syntax,
+    lines: tuple[str, ...],
+    state: State,
+    label_scope: LabelScope,
+    cursor: str | None,
+) -> tuple[str, LabelScope]:
+    return redact(syntax.paragraphs(lines, state), label_scope, cursor)
 
 
 def _may_hold_label(lines: list[str]) -> bool:
-    return bool(possible_label_places("".join(lines).replace("\0", "")))
+    return bool(possible_label_offsets("".join(lines).replace("\0", "")))
 
 
 def _join_and_split(head: str, text: str, tail: str) -> list[str]:

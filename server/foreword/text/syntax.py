@@ -13,7 +13,7 @@ TOP: State = "top"  # before a document's first line
 _LETTERED_MARKER = re.compile(r"[\s>]*\(?(?:[a-z]|[ivx]{2,4})[.)] +|[\s>]*[-+*] \[[xX]\] +")
 
 
-class Kind(Enum):
+class ParagraphKind(Enum):
     TEXT = auto()
     HEADING = auto()
     HEADER_ROW = auto()
@@ -23,7 +23,7 @@ class Kind(Enum):
 
 class Paragraph(NamedTuple):
     text: str  # a tab stands where a line was wrapped, and a line feed between a row's cells
-    kind: Kind = Kind.TEXT
+    kind: ParagraphKind = ParagraphKind.TEXT
     level: int = 0  # a heading's rank, or else how many lists lie around it
 
 
@@ -36,7 +36,7 @@ class BlockStart(NamedTuple):
     is_inner: bool = False
 
 
-class NameBegun(NamedTuple):
+class PartialLink(NamedTuple):
     """Markup that is being typed, and that takes a name instead of words."""
 
     sign: str  # that opened it
@@ -80,7 +80,7 @@ class Syntax(Protocol):
             return True
         return not any(map(str.isalpha, line_so_far))
 
-    def name_begun(self, line_so_far: str) -> NameBegun | None:
+    def partial_link(self, line_so_far: str) -> PartialLink | None:
         return None
 
     def correspondents(self, lines: Sequence[str]) -> Correspondents:

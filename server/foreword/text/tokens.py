@@ -12,14 +12,14 @@ from itertools import chain, zip_longest
 
 import regex
 
+from foreword.text.markers import HEADING_MARKER, LINE_MARKER
+
 START, UNKNOWN, NUMBER, OPAQUE, HEADING = "<s>", "<unk>", "<num>", "<other>", "<h>"
 CLOSING_MARKS = (".", ",", ";", ":", "!", "?", "…", ")", "”", "%", "-")
 OPENING_MARKS = ("(", "“", "¿", "¡", "$", "—", "&")
 # Context that is never suggested. Model files number these tokens in this order.
-MARKS = (START, *CLOSING_MARKS, *OPENING_MARKS, NUMBER, OPAQUE, UNKNOWN)
+SPECIAL_TOKENS = (START, *CLOSING_MARKS, *OPENING_MARKS, NUMBER, OPAQUE, UNKNOWN)
 
-# Unicode reserves the first three as noncharacters, for a program's own use.
-LINE_SIGN, HEADING_SIGN, QUOTED_SIGN, OPAQUE_SIGN = "\ufdd0", "\ufdd1", "\ufdd2", "\ufffc"
 LONGEST_WORD = 40
 _LONGEST_PIECE = 120
 
@@ -49,7 +49,7 @@ _RUNS = regex.compile(r"\.{2,}|--+|.")
 _DECORATION = frozenset("*_~[]\ufe0f\u200d")
 _QUOTES = frozenset("\"'“”‘„«»‹›")
 _SAME_MARK = {"–": "—", "‐": "-", "‑": "-", "।": ".", "؟": "?", "،": ","}
-_SIGNS = {LINE_SIGN: START, HEADING_SIGN: HEADING, "-": "—"}
+_SIGNS = {LINE_MARKER: START, HEADING_MARKER: HEADING, "-": "—"}
 
 
 def is_word(token: str) -> bool:
@@ -76,7 +76,7 @@ def normalise(word: str) -> str:
 
 def tokenise(prose: str) -> list[str]:
     """The tokens of prose in which a line feed ends the context. The first is START."""
-    pieces = f"\n{prose}".replace("\n", f" {LINE_SIGN} ").split()
+    pieces = f"\n{prose}".replace("\n", f" {LINE_MARKER} ").split()
     return list(chain.from_iterable(map(tokens_of, pieces)))
 
 
@@ -135,4 +135,4 @@ def _mark(run: str) -> str:
         return "…" if run[0] == "." else "—"
     if unicodedata.category(run) == "Sc":
         return "$"
-    return run if run in MARKS else _SAME_MARK.get(run, OPAQUE)
+    return run if run in SPECIAL_TOKENS else _SAME_MARK.get(run, OPAQUE)

@@ -7,19 +7,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foreword.background import print_warning
 from foreword.errors import describe_failure
 from foreword.files.kinds import has_encrypted_parts
-from foreword.logs import log_failure
+from foreword.learning.extraction import (
+    BlockTokens,
+    TokenExtractor,
+    is_writing,
+    without_seed_phrases,
+)
+from foreword.model.ids import Counts, TableIds, joined
+from foreword.runtime.background import print_warning
+from foreword.runtime.logs import log_failure
 from foreword.text.document import PART_SIZE, BlockChange, Document
-from foreword.vocabulary import Counts, Ids, joined
-from foreword.workspace.reading import Reader, Reading, is_writing, without_seed_phrases
 
 
 class Shared(NamedTuple):
     """What a buffer teaches other documents."""
 
-    ids: Ids
+    ids: TableIds
     counts: Counts
 
 
@@ -28,15 +33,15 @@ class Buffer:
         self,
         document: Document,
         path: Path | None,
-        reader: Reader,
+        extractor: TokenExtractor,
         warn: Callable[[str], None] = print_warning,
     ) -> None:
         self._warn = warn
         self.document = document
         self.path = path
-        self._reader = reader
+        self._extractor = extractor
         # Blocks are read when first needed, or in spare moments.
-        self._blocks: list[Reading | None] = [None] * document.block_count
+        self._blocks: list[BlockTokens | None] = [None] * document.block_count
         self._is_unread = bytearray([True]) * document.block_count  # the same, quick to search
         self._under_way: tuple[int, Iterator[None]] | None = None
         self._shared: tuple[frozenset[str], Shared] | None = None
@@ -67,12 +72,12 @@ class Buffer:
         self._blocks[block], self._is_unread[block] = None, True
         self._under_way = self._shared = None
 
-    def gather(self, blocks: range, tokens: int) -> Ids:
+    def gather(self, blocks: range, tokens: int) -> TableIds:
         """About so many tokens from the first of `blocks`, in the document's order."""
         parts = [reading.ids for reading in self._readings(blocks, tokens)]
         ids = joined(parts[:: blocks.step])
         ids = ids[: 2 * tokens] if blocks.step > 0 else ids[-2 * tokens :]
-        return without_seed_phrases(ids, self._reader.words.seed_roles)
+        return without_seed_phrases(ids, self._extractor.words.seed_roles)
 
     def shared(self, recurring: frozenset[str], tokens: int) -> Shared:
         """From the top to the first block that is unread, after reading about so many tokens."""
@@ -80,8 +85,8 @@ class Buffer:
             self._readings(range(len(self._blocks)), tokens)
             first_unread = self._is_unread.find(True)
             read = self._blocks if first_unread < 0 else self._blocks[:first_unread]
-            lesson = self._reader.lesson(Reading.of_parts(filter(None, read)))
-            ids = self._reader.shared(lesson, recurring)
+            lesson = self._extractor.lesson(BlockTokens.of_parts(filter(None, read)))
+            ids = self._extractor.shared(lesson, recurring)
             self._shared = recurring, Shared(ids, np.bincount(ids).astype(np.float32))
         return self._shared[1]
 
@@ -101,7 +106,7 @@ class Buffer:
                     return False
         return True
 
-    def _readings(self, blocks: range, tokens: int) -> list[Reading]:
+    def _readings(self, blocks: range, tokens: int) -> list[BlockTokens]:
         readings = []
         for block in blocks:
             if tokens <= 0:
@@ -118,13 +123,13 @@ class Buffer:
         try:
             for prose in self.document.prose(block):
                 yield
-                parts.append(self._reader.read(prose))
+                parts.append(self._extractor.read(prose))
         except Exception as error:  # which must cost the other blocks and documents nothing
             log_failure(error)
             self._warn(f"Part of {self.path or 'an open document'} {describe_failure(error)}")
         self._under_way = None
-        reading = parts[0] if len(parts) == 1 else Reading.of_parts(parts)
-        if (shortfall := len(self._reader.words) - len(self.counts)) > 0:
+        reading = parts[0] if len(parts) == 1 else BlockTokens.of_parts(parts)
+        if (shortfall := len(self._extractor.words) - len(self.counts)) > 0:
             self.counts = np.pad(self.counts, (0, shortfall + 1000))
         np.add.at(self.counts, reading.ids, np.float32(1))
         self._blocks[block], self._is_unread[block] = reading, False

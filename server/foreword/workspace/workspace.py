@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from foreword.background import Host
+from foreword.learning.known_words import KnownWords
+from foreword.learning.scope import LearningScope
+from foreword.model.vocabulary import Vocabulary
+from foreword.runtime.background import Host
 from foreword.text.document import LONGEST_DOCUMENT, Document, Position
 from foreword.text.syntax import Syntax
-from foreword.vocabulary import Vocabulary
-from foreword.workspace.dictionary import Dictionary
-from foreword.workspace.library import Library
-from foreword.workspace.place import Place
-from foreword.workspace.scope import Scope
+from foreword.workspace.active_block import ActiveBlock
+from foreword.workspace.user_corpus import UserCorpus
 
 _SLICE_S = 0.002  # reading done between two messages
 
@@ -22,41 +22,41 @@ class Workspace:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._paths: dict[Document, Path | None] = {}
-        self._library: Library | None = None
-        self._place: Place | None = None
+        self._corpus: UserCorpus | None = None
+        self._place: ActiveBlock | None = None
         self._is_catching_up = False
 
-    def learn(self, scope: Scope, vocabularies: Sequence[Vocabulary]) -> None:
+    def learn(self, scope: LearningScope, vocabularies: Sequence[Vocabulary]) -> None:
         """The vocabularies only say which words are known, and how they are capitalised."""
-        old = self._library
-        if old and (old.scope, old.dictionary.vocabularies) == (scope, tuple(vocabularies)):
+        old = self._corpus
+        if old and (old.scope, old.known_words.vocabularies) == (scope, tuple(vocabularies)):
             return
         self.stop_learning()
-        self._library = Library(scope, Dictionary(vocabularies), self._host, self._changed)
+        self._corpus = UserCorpus(scope, KnownWords(vocabularies), self._host, self._changed)
         for document, path in self._paths.items():
-            self._library.open(document, path)
+            self._corpus.open(document, path)
         self._changed()
 
     def stop_learning(self) -> None:
-        if self._library:
-            self._library.stop()
-            self._library = None
+        if self._corpus:
+            self._corpus.stop()
+            self._corpus = None
             self._changed()
 
     def open(self, text: str, syntax: Syntax, path: Path | None = None) -> Document:
         document = Document(text, syntax)
         self._check_length(document)
         self._paths[document] = path and Path(os.path.realpath(path))
-        if self._library:
-            self._library.open(document, self._paths[document])
+        if self._corpus:
+            self._corpus.open(document, self._paths[document])
         self._changed()
         return document
 
     def edit(self, document: Document, start: Position, end: Position, text: str) -> None:
         change = document.edit(start, end, text)
         self._check_length(document)
-        if self._library:
-            self._library.edit(document, change)
+        if self._corpus:
+            self._corpus.edit(document, change)
         if change.removed == change.added == 1:
             self.place_at(document, change.first)
         else:
@@ -65,39 +65,39 @@ class Workspace:
 
     def close(self, document: Document) -> None:
         del self._paths[document]
-        if self._library:
-            self._library.close(document)
+        if self._corpus:
+            self._corpus.close(document)
         if self._place and self._place.document is document:
             self._place = None
         self._changed()
 
     def files_changed(self) -> None:
-        if self._library:
-            self._library.look_for_changes(urgently=True)
+        if self._corpus:
+            self._corpus.look_for_changes(urgently=True)
 
-    def place_at(self, document: Document, block: int) -> Place:
-        if self._library:
-            self._library.look_for_changes()
+    def place_at(self, document: Document, block: int) -> ActiveBlock:
+        if self._corpus:
+            self._corpus.look_for_changes()
         if not self._place or (self._place.document, self._place.block) != (document, block):
-            self._place = Place(document, block, self._library)
+            self._place = ActiveBlock(document, block, self._corpus)
             self._start_catching_up()  # on the block that was left
         return self._place
 
     def _changed(self) -> None:
         """Something other than the block being written has."""
         if self._place:
-            self._place = Place(self._place.document, self._place.block, self._library)
+            self._place = ActiveBlock(self._place.document, self._place.block, self._corpus)
         self._start_catching_up()
 
     def _start_catching_up(self) -> None:
-        if self._library and not self._is_catching_up:
+        if self._corpus and not self._is_catching_up:
             self._is_catching_up = True
             self._host.post(self._catch_up)
 
     def _catch_up(self, took_long: bool = False) -> None:
         """Read open documents, a slice at a time, but not the words being typed."""
         sparing = (self._place.document, self._place.block) if self._place else None
-        if self._library and not self._library.catch_up(time.perf_counter() + _SLICE_S, sparing):
+        if self._corpus and not self._corpus.catch_up(time.perf_counter() + _SLICE_S, sparing):
             self._host.post(partial(self._catch_up, took_long=True))
             return
         if took_long:  # answers may have been given meanwhile, without what has now been read

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import regex
 
+from foreword.text.markers import OPAQUE_MARKER
 from foreword.text.syntaxes.linewise import BREAK, Line, Linewise, indent_of, item
 from foreword.text.syntaxes.programming import Language
-from foreword.text.tokens import OPAQUE_SIGN
 
 _HEREDOC = r"(?<!<)<<<?[-~]?['\"]?(?P<heredoc>[A-Z_][A-Z_\d]+)['\"]?"
 _BEFORE_A_DOCSTRING = regex.compile(r"\s*(?:[rRuU]|@(?:module|type)?doc +(?:~S)?)?")
@@ -68,7 +68,7 @@ class Comments(Linewise[_State]):
         return read._replace(opens=read.opens or has_code), after._replace(example=example)
 
     def inline(self, text: str) -> str:
-        return _INLINE.sub(OPAQUE_SIGN, text)
+        return _INLINE.sub(OPAQUE_MARKER, text)
 
     def _comment_in(self, line: str, state: _State) -> tuple[str | None, bool, _State]:
         """A line's comments, if it has any; whether code precedes them; and the state after it."""

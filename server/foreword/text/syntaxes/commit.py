@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from foreword.text.syntax import BlockStart, NameBegun, Paragraph, State
+from foreword.text.markers import OPAQUE_MARKER
+from foreword.text.syntax import BlockStart, Paragraph, PartialLink, State
 from foreword.text.syntaxes.plain import Plain
-from foreword.text.tokens import OPAQUE_SIGN
 
 _DIFF_BEGINS = re.compile(r"# -+ >8 -+|diff --git ")
 _TRAILERS = (
@@ -30,18 +30,18 @@ class Commit(Plain):
     def paragraphs(self, lines: Sequence[str], state: State) -> list[Paragraph]:
         message = _above_diff(lines, state)
         paragraphs = super().paragraphs(message, state) if message else []
-        return [*paragraphs, Paragraph(OPAQUE_SIGN)] if len(message) < len(lines) else paragraphs
+        return [*paragraphs, Paragraph(OPAQUE_MARKER)] if len(message) < len(lines) else paragraphs
 
     def keeps_structure(self, old_line: str, new_line: str) -> bool:
         if _DIFF_BEGINS.match(old_line) or _DIFF_BEGINS.match(new_line):
             return False
         return super().keeps_structure(old_line, new_line)
 
-    def name_begun(self, line_so_far: str) -> NameBegun | None:
+    def partial_link(self, line_so_far: str) -> PartialLink | None:
         """Until its hyphen, a trailer may as well be a sentence."""
         typed = line_so_far.lower()
         if "-" in typed and any(trailer.lower().startswith(typed) for trailer in _TRAILERS):
-            return NameBegun("", line_so_far, _TRAILERS)
+            return PartialLink("", line_so_far, _TRAILERS)
         return None
 
     def cleaned(self, line: str) -> str:

@@ -11,14 +11,14 @@ from typing import Any
 import pyromark
 import regex
 
-from foreword.text.syntax import BlockStart, Kind, Paragraph
+from foreword.text.markers import OPAQUE_MARKER
+from foreword.text.syntax import BlockStart, Paragraph, ParagraphKind
 from foreword.text.syntaxes.tables import (
     GRID_RULE,
     NEW_CELL,
     cells_between_bars,
     joined_by_column,
 )
-from foreword.text.tokens import OPAQUE_SIGN
 
 _PARSER: Any = pyromark.Markdown(
     options=pyromark.Options.ENABLE_TABLES
@@ -31,7 +31,7 @@ _PARSER: Any = pyromark.Markdown(
 _INLINE_TAGS = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"})
 _INLINE_NON_PROSE = frozenset({"Code", "InlineMath", "DisplayMath"})
 _BREAKS = ("SoftBreak", "HardBreak")
-_ROW_KINDS = {"TableHead": Kind.HEADER_ROW, "TableRow": Kind.ROW}
+_ROW_KINDS = {"TableHead": ParagraphKind.HEADER_ROW, "TableRow": ParagraphKind.ROW}
 _CODE_ELEMENT = regex.compile(r"<(/?)(?:code|kbd|samp|tt|pre|script|style)\b", regex.IGNORECASE)
 _BREAKING_ELEMENT = regex.compile(
     r"</?(?:br|p|div|li|t[dhr]|h\d|d[dt]|summary)\b", regex.IGNORECASE
@@ -104,7 +104,7 @@ def paragraphs_of(source: str, finished: Callable[[str], str]) -> list[Paragraph
     for event in _PARSER.events(source):
         kind, content = _name_and_content(event)
         if kind == "Text":
-            parts.append(OPAQUE_SIGN if in_code else content)
+            parts.append(OPAQUE_MARKER if in_code else content)
         elif kind in ("Start", "End"):
             tag, details = _name_and_content(content)
             if tag in _INLINE_TAGS:
@@ -114,11 +114,11 @@ def paragraphs_of(source: str, finished: Callable[[str], str]) -> list[Paragraph
                 parts.append("\n" if kind == "End" else "")
             elif (kind, tag) == ("End", "Heading"):
                 paragraphs.append(
-                    Paragraph(finished("".join(parts)), Kind.HEADING, int(details[1]))
+                    Paragraph(finished("".join(parts)), ParagraphKind.HEADING, int(details[1]))
                 )
                 parts = []
             elif parts:
-                shape = _ROW_KINDS.get(tag, Kind.TEXT)
+                shape = _ROW_KINDS.get(tag, ParagraphKind.TEXT)
                 text = finished("".join(parts).removesuffix("\n"))
                 paragraphs += _with_loose_rows(Paragraph(text, shape, list_depth))
                 parts = []
@@ -127,7 +127,7 @@ def paragraphs_of(source: str, finished: Callable[[str], str]) -> list[Paragraph
         elif kind in _BREAKS:
             parts.append("\t")
         elif kind in _INLINE_NON_PROSE:
-            parts.append(OPAQUE_SIGN)
+            parts.append(OPAQUE_MARKER)
         elif kind == "InlineHtml":
             if element := _CODE_ELEMENT.match(content):
                 in_code = not element[1]
@@ -139,7 +139,7 @@ def paragraphs_of(source: str, finished: Callable[[str], str]) -> list[Paragraph
 def _with_loose_rows(paragraph: Paragraph) -> list[Paragraph]:
     """Lines that begin with `|` are rows, even with no header above them in their block."""
     text = paragraph.text
-    if paragraph.kind is not Kind.TEXT or not (text.startswith("|") or "\t|" in text):
+    if paragraph.kind is not ParagraphKind.TEXT or not (text.startswith("|") or "\t|" in text):
         return [paragraph]
     lines = _ROW_END.split(text)
     is_grid = any(map(GRID_RULE.fullmatch, lines))  # in which a row may have several lines
@@ -148,7 +148,7 @@ def _with_loose_rows(paragraph: Paragraph) -> list[Paragraph]:
         if is_row:
             rows = [NEW_CELL.join(cells_between_bars(line)) for line in group]
             rows = [joined_by_column(rows)] if is_grid else rows
-            found += [paragraph._replace(text=row, kind=Kind.ROW) for row in rows]
+            found += [paragraph._replace(text=row, kind=ParagraphKind.ROW) for row in rows]
         elif prose := "\t".join(line for line in group if not GRID_RULE.fullmatch(line)):
             found.append(paragraph._replace(text=prose))
     return found

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import regex
 
 from foreword.text.function_words import FUNCTION_WORDS
+from foreword.text.markers import OPAQUE_MARKER
 from foreword.text.syntaxes import directives
-from foreword.text.tokens import OPAQUE_SIGN
 
 # Before a tag at the start of a line, it keeps the parser from taking what follows for HTML.
 NOT_A_BLOCK = "\u2060"
@@ -96,7 +96,7 @@ def rewritten(line: str, state: Open) -> tuple[str, Open]:
         text, after = _COMMENT_END + text[text.index(_COMMENT_END) :], _closed(after)
     elif state.closer:
         has_ended = regex.search(state.closer, text)
-        return margin + OPAQUE_SIGN, _closed(after) if has_ended else after
+        return margin + OPAQUE_MARKER, _closed(after) if has_ended else after
     if fence := _FENCE.match(text):
         text, after = _at_fence(fence, after)
     else:
@@ -139,7 +139,7 @@ def _outside_fences(margin: str, text: str, in_paragraph: bool, state: Open) -> 
     if _COMMENT_END in text:
         is_left_open = any(comment["open"] for comment in _COMMENT.finditer(text))
         is_in_mid_line = not (text.startswith(_COMMENT_END) or text.rstrip().endswith(_COMMENT_END))
-        text = _COMMENT.sub(OPAQUE_SIGN, text)
+        text = _COMMENT.sub(OPAQUE_MARKER, text)
         if is_left_open:
             # In mid-line or in indented code it may be a stray, and reaches only to a blank line.
             may_be_code = not (is_item or in_paragraph) and len(margin.expandtabs(4)) >= 4
@@ -150,7 +150,7 @@ def _outside_fences(margin: str, text: str, in_paragraph: bool, state: Open) -> 
         state = state._replace(closer=closer, ends_at_blank=ends_at_blank)
         if closer in _MATHS_ENDS and (is_item or len(text.strip()) > 2):
             state = state._replace(may_be_stray=True, item_indent=item_indent)
-        return OPAQUE_SIGN, state
+        return OPAQUE_MARKER, state
     text = _line_of_text(text, state)
     if text.endswith("$$") and text.count("$$") == 1 and not text.endswith("$$$"):
         state = state._replace(
@@ -173,7 +173,7 @@ def _at_fence(found: regex.Match[str], state: Open) -> tuple[str, Open]:
     if fence[0] != ":":
         return text, state._replace(fence=fence)
     if directives.holds_code(name):
-        return OPAQUE_SIGN, state._replace(closer=f"^{fence}", ends_at_blank=False)
+        return OPAQUE_MARKER, state._replace(closer=f"^{fence}", ends_at_blank=False)
     return "", state
 
 
@@ -216,4 +216,4 @@ def _inline_text(found: regex.Match[str]) -> str:
         return f"‘{found['quote']}"
     if found["alias"] is not None:
         return found["alias"]
-    return found["code"] or OPAQUE_SIGN
+    return found["code"] or OPAQUE_MARKER

@@ -2,7 +2,7 @@
 
 import regex
 
-from foreword.text.syntax import Kind
+from foreword.text.syntax import ParagraphKind
 from foreword.text.syntaxes.latex_scanner import SECTIONS, LatexState, Scanner
 from foreword.text.syntaxes.linewise import (
     BREAK,
@@ -62,4 +62,4 @@ def _heading_line(line: str, text: str) -> Line:
     text = text.replace("\n", " ").replace(NEW_ROW, " ")
     if section := _HEADING.match(line):
         return heading(text, SECTIONS.index(section[1]) + 1)
-    return Line(text or " ", kind=Kind.HEADING)
+    return Line(text or " ", kind=ParagraphKind.HEADING)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import regex
 
+from foreword.text.markers import OPAQUE_MARKER
 from foreword.text.syntaxes.tables import NEW_CELL, NEW_ROW
-from foreword.text.tokens import OPAQUE_SIGN
 
 SECTIONS = ("part", "chapter", "section", "subsection", "subsubsection")
 # Those whose last argument is prose, after so many in braces that are not.
@@ -101,7 +101,7 @@ class Scanner:
         if self.closer:
             parts.append(self._up_to_closer())
         elif self.braces:
-            parts.append(OPAQUE_SIGN)
+            parts.append(OPAQUE_MARKER)
             self._skip_arguments()
         while token := _TOKEN.search(self._line, self._at):
             parts.append(self._line[self._at : token.start()])
@@ -136,7 +136,7 @@ class Scanner:
         if token[0] in _CLOSERS:
             self.closer = _CLOSERS[token[0]]
             return self._up_to_closer()
-        return OPAQUE_SIGN
+        return OPAQUE_MARKER
 
     def _environment(self, edge: str, name: str) -> str:
         begins = edge == "begin"
@@ -171,13 +171,13 @@ class Scanner:
             return self._paragraph_break
         if name in _TAKES_ADDRESS:
             self._skip_arguments(most=1, signs=_INSIDE_ADDRESS)
-            return "" if name in _READ_THROUGH else OPAQUE_SIGN
+            return "" if name in _READ_THROUGH else OPAQUE_MARKER
         if name in _READ_THROUGH:
             self._skip_arguments(most=_READ_THROUGH[name])
             return ""
         if name in _TYPEWRITER:
             self._skip_rest_of_group()
-            return OPAQUE_SIGN
+            return OPAQUE_MARKER
         if name.endswith(("def", "let", "command")) and _TAKES_CODE.fullmatch(name):
             self._at = max(self._line.find("{", self._at), self._at)  # `\def\name#1{...}`
         if _LEAVES_NO_TRACE.fullmatch(name):
@@ -185,7 +185,7 @@ class Scanner:
             return ""
         if _TAKES_CODE.fullmatch(name):
             self._skip_arguments()
-            return OPAQUE_SIGN
+            return OPAQUE_MARKER
         # Of a command that the author defined, an argument is prose if it looks like it.
         self._skip_options()
         while self._line.startswith("{", self._at):
@@ -196,7 +196,7 @@ class Scanner:
             if goes_on or _LOOKS_LIKE_PROSE.match(self._line, start):
                 self._at = start
                 return ""
-        return OPAQUE_SIGN
+        return OPAQUE_MARKER
 
     def _option_text(self) -> str:
         """Read the prose in the square brackets that come next, if any do."""
@@ -248,11 +248,11 @@ class Scanner:
         self._at = found.end() if found else len(self._line)
         self.closer = "" if found else self.closer
         texts = _TEXT_IN_MATHS.findall(self._line, start, self._at) if is_maths else []
-        return OPAQUE_SIGN + "".join(f" {_prose_in(text)} {OPAQUE_SIGN}" for text in texts)
+        return OPAQUE_MARKER + "".join(f" {_prose_in(text)} {OPAQUE_MARKER}" for text in texts)
 
 
 def _prose_in(argument: str) -> str:
     """Read a short argument on its own. One that is longer may nest without end."""
     if len(argument) > _LONGEST_ARGUMENT:
-        return OPAQUE_SIGN
+        return OPAQUE_MARKER
     return Scanner(argument, LatexState()).prose().replace("\n", " ").strip()

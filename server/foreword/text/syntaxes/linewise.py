@@ -10,9 +10,9 @@ from typing import Generic, NamedTuple, TypeVar, cast
 
 import regex
 
-from foreword.text.syntax import TOP, BlockStart, Kind, Paragraph, State, Syntax
+from foreword.text.markers import OPAQUE_MARKER
+from foreword.text.syntax import TOP, BlockStart, Paragraph, ParagraphKind, State, Syntax
 from foreword.text.syntaxes.tables import NEW_CELL, NEW_ROW, joined_by_column
-from foreword.text.tokens import OPAQUE_SIGN
 
 OwnState = TypeVar("OwnState", bound=State)
 
@@ -25,7 +25,7 @@ class Line(NamedTuple):
 
     text: str = ""
     opens: bool = False  # it begins a paragraph, as a list item does
-    kind: Kind = Kind.TEXT
+    kind: ParagraphKind = ParagraphKind.TEXT
     level: int = 0
     underlines: int = 0  # the rank of the heading that it makes of the line above
     column: int = 0  # of the cell in which a row's line begins
@@ -33,7 +33,7 @@ class Line(NamedTuple):
     recasts: bool = False  # it ends the paragraph above, and shows what kind that was
 
 
-BREAK, CODE, NOTHING = Line(), Line(OPAQUE_SIGN), Line(" ")
+BREAK, CODE, NOTHING = Line(), Line(OPAQUE_MARKER), Line(" ")
 
 
 class Linewise(Syntax, Generic[OwnState]):
@@ -68,7 +68,9 @@ class Linewise(Syntax, Generic[OwnState]):
             if _is_nothing(line):
                 continue
             if line.underlines and last.text:
-                groups[-1][0] = groups[-1][0]._replace(kind=Kind.HEADING, level=line.underlines)
+                groups[-1][0] = groups[-1][0]._replace(
+                    kind=ParagraphKind.HEADING, level=line.underlines
+                )
             elif line.recasts and last.text:
                 groups[-1] = [part._replace(kind=line.kind) for part in (*groups[-1], line)]
             elif _begins(line, last):
@@ -82,10 +84,10 @@ class Linewise(Syntax, Generic[OwnState]):
         """Return the one paragraph that lines make, or the rows if they are of a table."""
         first, texts = lines[0], [line.text.strip(" ") for line in lines]
         text = joined_by_column(texts) if first.is_side_by_side else "\t".join(texts)
-        if first.kind is not Kind.ROW:
+        if first.kind is not ParagraphKind.ROW:
             return [Paragraph(self.inline(text).strip(" "), first.kind, first.level)]
         rows = (NEW_CELL * first.column + text).split(NEW_ROW)
-        return [Paragraph(self._row_text(row), Kind.ROW) for row in rows if row.strip()]
+        return [Paragraph(self._row_text(row), ParagraphKind.ROW) for row in rows if row.strip()]
 
     def _row_text(self, row: str) -> str:
         return NEW_CELL.join(self.inline(cell).strip() for cell in row.split(NEW_CELL))
@@ -98,14 +100,14 @@ class Linewise(Syntax, Generic[OwnState]):
             read = self._read_again if len(text) < _LONGEST_LINE else self.read_line
             line, after = read(text, before)
             # A list item lies within those that are indented less.
-            if line.kind is Kind.TEXT and line.level:
+            if line.kind is ParagraphKind.TEXT and line.level:
                 line = line._replace(level=line.level + indent_of(text))
             yield line, before
             before = after
 
 
 def heading(text: str, rank: int) -> Line:
-    return Line(text, opens=True, kind=Kind.HEADING, level=rank)
+    return Line(text, opens=True, kind=ParagraphKind.HEADING, level=rank)
 
 
 def item(text: str, depth: int = 1) -> Line:
@@ -114,13 +116,13 @@ def item(text: str, depth: int = 1) -> Line:
 
 def row(cells: Sequence[str]) -> Line:
     text = NEW_CELL.join(cell.strip() for cell in cells)
-    return Line(text, opens=True, kind=Kind.ROW) if text.strip() else NOTHING
+    return Line(text, opens=True, kind=ParagraphKind.ROW) if text.strip() else NOTHING
 
 
 def part_of_table(text: str, column: int) -> Line:
     """Return a line that begins in the cell of `column`, and marks each new cell and row."""
     text = text.strip(" ")
-    return Line(text or " ", opens=text.startswith(NEW_ROW), kind=Kind.ROW, column=column)
+    return Line(text or " ", opens=text.startswith(NEW_ROW), kind=ParagraphKind.ROW, column=column)
 
 
 def without_markup(markup: regex.Pattern[str], text: str, depth: int = 0) -> str:
@@ -128,7 +130,7 @@ def without_markup(markup: regex.Pattern[str], text: str, depth: int = 0) -> str
 
     def text_of(found: regex.Match[str]) -> str:
         if found["text"] is None or depth == _DEEPEST_MARKUP:
-            return OPAQUE_SIGN
+            return OPAQUE_MARKER
         return without_markup(markup, found["text"], depth + 1)
 
     return markup.sub(text_of, text)
@@ -140,7 +142,7 @@ def indent_of(line: str) -> int:
 
 def _is_nothing(line: Line) -> bool:
     """Tell whether a line is mere space. The sign of an empty cell is more than that."""
-    return line.text.isspace() and (line.kind is not Kind.ROW or line.text == " ")
+    return line.text.isspace() and (line.kind is not ParagraphKind.ROW or line.text == " ")
 
 
 def _begins(line: Line, last: Line) -> bool:

@@ -6,8 +6,9 @@ from email.utils import getaddresses
 
 import regex
 
-from foreword.text.labels import STRONG, find_at_labels
-from foreword.text.syntax import Correspondents, Kind
+from foreword.text.letters import GREETING
+from foreword.text.secrets.labels import STRONG, find_at_labels
+from foreword.text.syntax import Correspondents, ParagraphKind
 from foreword.text.syntaxes.linewise import BREAK, CODE, NOTHING, Line, Linewise, heading, item, row
 from foreword.text.syntaxes.mail_quotes import (
     ALL_BELOW_IS_QUOTED,
@@ -37,11 +38,8 @@ _FENCE = re.compile(r"(?:[-+*] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~~~(?=\w*$))")
 _ENDS_IN_A_LABEL = regex.compile(rf"{STRONG}[\s?!.]*$")
 _PATCH_HEADER = "diff --git "
 _IN_A_HUNK = (" ", "+", "-", "@@", "\\")
-_GREETING = re.compile(
-    r"(?:hi|hello|hey|dear|thanks|good \w+|hallo|liebe[rs]?|bonjour|hola)"
-    r",? ([^\W\d_]+)(?:[,!.:]|$)",
-    re.IGNORECASE,
-)
+# `Thanks Sam` and `Good luck, Sam` are not greetings, but they show a name just as well.
+_GREETING = re.compile(rf"(?:{GREETING}|thanks|good \w+),? ([^\W\d_]+)(?:[,!.:]|$)", re.IGNORECASE)
 _NAMES_REACH = 200  # lines
 
 
@@ -74,11 +72,11 @@ class Mail(Linewise[MailState]):
             if state.part in (Part.TOP, *_IN_HEADERS) and field.lower() in ("from", "to"):
                 for name, _ in getaddresses([value]):
                     yield field.lower() == "from", " ".join(reversed(name.split(",")))
-            elif (depth := raw[:6].count(">")) > 1 or line.kind is Kind.HEADING:
+            elif (depth := raw[:6].count(">")) > 1 or line.kind is ParagraphKind.HEADING:
                 continue
             elif greeting := _GREETING.match(line.text):
                 if greeting[1].istitle():
-                    yield line.kind is Kind.QUOTED, greeting[1]
+                    yield line.kind is ParagraphKind.QUOTED, greeting[1]
             elif not depth and (name := attributed_to(f"{state.opening} {line.text}".strip())):
                 yield False, name
 
@@ -88,7 +86,7 @@ def _header_line(line: str, state: MailState) -> tuple[Line, MailState]:
     if line.strip() in ("", _EMACS_DIVIDER):
         return BREAK, BODY
     if state.part is Part.SUBJECT and line[0].isspace():
-        return Line(line, kind=Kind.HEADING), state
+        return Line(line, kind=ParagraphKind.HEADING), state
     field, _, value = line.partition(":")
     if field.lower() == "subject":
         # A mail about `Your new password` holds one, as the colon tells the redactor.

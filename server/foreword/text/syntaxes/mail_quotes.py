@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from foreword.text.syntax import Kind
+from foreword.text.syntax import ParagraphKind
 from foreword.text.syntaxes.linewise import BREAK, Line
 
 _QUOTE = re.compile(r" {0,8}(?:[A-Z]{0,3}> ?)+")
@@ -72,13 +72,13 @@ _AWAITING_A_QUOTE = (
 def others_line(line: str, state: MailState) -> tuple[Line, MailState] | None:
     """Read a line that the writer did not compose for this message. Return None for any other."""
     text = line.strip()
-    quoted = Line(text.lstrip("> "), kind=Kind.QUOTED)
+    quoted = Line(text.lstrip("> "), kind=ParagraphKind.QUOTED)
     if state.part is Part.NOT_OWN or line == SIGNATURE_DIVIDER:
         return quoted, _NOT_OWN
     if not text:
         return BREAK, state if state.part in _AWAITING_A_QUOTE else BODY
     if quote := _QUOTE.match(line):
-        return Line(line[quote.end() :].strip(), kind=Kind.QUOTED), BODY
+        return Line(line[quote.end() :].strip(), kind=ParagraphKind.QUOTED), BODY
     if state.part is Part.AFTER_ATTRIBUTION:
         is_undecided = _OMISSION.fullmatch(text[:LONGEST_NOTICE])
         return quoted, state if is_undecided else _NOT_OWN

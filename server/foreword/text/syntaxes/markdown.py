@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import regex
 
+from foreword.text.markers import OPAQUE_MARKER
 from foreword.text.syntax import (
     TOP,
     BlockStart,
-    NameBegun,
     Paragraph,
+    PartialLink,
     State,
     Syntax,
     clipped,
 )
 from foreword.text.syntaxes import commonmark, dialects
-from foreword.text.tokens import OPAQUE_SIGN
 
 _FRONT_MATTER_FENCES = ("---", "+++")
 _LONGEST_FRONT_MATTER = 200  # lines
@@ -82,11 +82,11 @@ class Markdown(Syntax):
         has_fence = self.cleaned(clipped(first_line)).rstrip() in _FRONT_MATTER_FENCES
         return _LONGEST_FRONT_MATTER if has_fence else 0
 
-    def name_begun(self, line_so_far: str) -> NameBegun | None:
+    def partial_link(self, line_so_far: str) -> PartialLink | None:
         if link := _LINK_BEGUN.match(line_so_far):
-            return NameBegun("[[", link[1])
+            return PartialLink("[[", link[1])
         tag = _TAG_BEGUN.match(line_so_far)
-        return NameBegun("#", tag[1]) if tag else None
+        return PartialLink("#", tag[1]) if tag else None
 
     def cleaned(self, line: str) -> str:
         return line.rstrip("\r\n").replace("\0", "").removeprefix("\ufeff")
@@ -99,7 +99,7 @@ class Markdown(Syntax):
         """A paragraph without the markup that the parser left in it."""
         if not _MAY_BE_MARKUP.search(text):
             return text
-        return _UNCLOSED.sub(OPAQUE_SIGN, _SILENT_MARKUP.sub("", text)).strip("\t")
+        return _UNCLOSED.sub(OPAQUE_MARKER, _SILENT_MARKUP.sub("", text)).strip("\t")
 
     def _source(self, lines: Sequence[str], state: State) -> tuple[list[str], list[dialects.Open]]:
         """What the parser is given, and what the dialects have open before each of `lines`."""

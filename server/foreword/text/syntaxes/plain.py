@@ -2,10 +2,10 @@
 
 import re
 
-from foreword.text.syntax import NameBegun
+from foreword.text.markers import OPAQUE_MARKER
+from foreword.text.syntax import PartialLink
 from foreword.text.syntaxes import dialects
 from foreword.text.syntaxes.markdown import Markdown
-from foreword.text.tokens import OPAQUE_SIGN
 
 _LIST_ITEM = re.compile(r"(?:[-+*]|\d+[.)]) ")
 _LETTERED_ITEM = re.compile(r"^(?:\(?(?:[a-z]|[ivx]{2,4})\)|[a-z]\.) +")
@@ -35,7 +35,7 @@ class Plain(Markdown):
     def finished(self, text: str) -> str:
         return without_code(text)
 
-    def name_begun(self, line_so_far: str) -> NameBegun | None:
+    def partial_link(self, line_so_far: str) -> PartialLink | None:
         return None
 
 
@@ -43,4 +43,4 @@ def without_code(paragraph: str) -> str:
     """Blank out each pair of backticks with what it holds, and make quotes of the others."""
     if "`" not in paragraph:
         return paragraph
-    return _CODE_SPAN.sub(OPAQUE_SIGN, paragraph).replace("``", "“").replace("`", "‘")
+    return _CODE_SPAN.sub(OPAQUE_MARKER, paragraph).replace("``", "“").replace("`", "‘")

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import regex
 
-from foreword.text.labels import label_places
-from foreword.text.syntax import Kind
+from foreword.text.secrets.labels import label_offsets
+from foreword.text.syntax import ParagraphKind
 from foreword.text.syntaxes import directives
 from foreword.text.syntaxes.linewise import (
     BREAK,
@@ -106,7 +106,7 @@ def _read_line(line: str, state: _State) -> tuple[Line, _State]:
         return _directive(directive[1].lower(), text[directive.end() :], indent)
     if label := _FOOTNOTE.match(text) or _FIELD.match(text):
         # A field's name is no prose, but a credential's must stay to govern its value.
-        start = 1 if label_places(label[0]) else label.end()
+        start = 1 if label_offsets(label[0]) else label.end()
         return item(text[start:]), _after(text, indent + 1)
     if text == "..":  # with a blank line below, it only parts two blocks
         return BREAK, _State(comment_beyond=indent)
@@ -126,7 +126,7 @@ def _as_table_line(line: str, read: Line, table: _Table) -> tuple[Line, _Table]:
         return read, _Table(listed_beyond=indent_of(line))
     if GRID_RULE.fullmatch(text):
         return BREAK, _Table(is_grid=True)
-    if table.is_grid and read.kind is Kind.ROW:
+    if table.is_grid and read.kind is ParagraphKind.ROW:
         return read._replace(opens=False, is_side_by_side=True), table
     if _SIMPLE_RULE.fullmatch(text):
         starts = tuple(run.start() for run in regex.finditer("=+", line))

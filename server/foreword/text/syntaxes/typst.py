@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import regex
 
+from foreword.text.markers import OPAQUE_MARKER
 from foreword.text.syntaxes.linewise import (
     BREAK,
     NOTHING,
@@ -14,7 +15,6 @@ from foreword.text.syntaxes.linewise import (
     part_of_table,
 )
 from foreword.text.syntaxes.tables import CellCount
-from foreword.text.tokens import OPAQUE_SIGN
 
 _Open = tuple[str, ...]
 
@@ -78,14 +78,14 @@ class _Scanner:
     def prose_of(self, line: str) -> str:
         stack = self._stack
         is_code = not (_is_markup(stack) or stack[-1] == "/*" or self._table_depth)
-        parts = [OPAQUE_SIGN] if is_code else []
+        parts = [OPAQUE_MARKER] if is_code else []
         at = 0
         self._note_columns(line, 0)
         while token := _pattern_for(stack).search(line, at):
             was_markup = _is_markup(stack)
             opens_cell = token[0] == "[" and self._is_between_cells()
             follows_call = at == token.start() and line.endswith(")[", 0, token.end())
-            if was_markup and follows_call and parts[-1:] == [OPAQUE_SIGN]:
+            if was_markup and follows_call and parts[-1:] == [OPAQUE_MARKER]:
                 parts.pop()  # as in `#link("a")[text]`, the call shows its content and nothing else
             if was_markup:
                 parts += [line[at : token.start()], _text_for(token)]
@@ -141,7 +141,7 @@ def _text_for(token: regex.Match[str]) -> str:
         return ""
     if token[0].startswith("\\") and not token[0][1].isalnum():  # an escaped sign, or a line break
         return token[0][1]
-    return " " if token[0] == "~" else OPAQUE_SIGN
+    return " " if token[0] == "~" else OPAQUE_MARKER
 
 
 def _is_markup(stack: list[str]) -> bool:

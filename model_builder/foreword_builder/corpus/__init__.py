@@ -1,0 +1,1 @@
+"""Reading a corpus: from files to tokenised chunks on disk."""

@@ -1,0 +1,1 @@
+"""Measuring a model by simulating a writer who types with it."""

@@ -1,0 +1,1 @@
+"""Running a build's tasks in local processes or on a cluster."""

@@ -1,0 +1,1 @@
+"""Counting, smoothing, pruning and writing n-grams."""

@@ -1,0 +1,44 @@
+"""Each source as a topic: how much commoner or rarer the common words are in it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from foreword.model.ids import FIRST_WORD
+from foreword.model.topics import NATS_PER_CODE
+from foreword.model.vocabulary import Lexicon
+from foreword_builder.corpus.chunks import Chunk, words_by_source
+from foreword_builder.execution.task_runner import load_arrays
+from foreword_builder.recipe import Recipe
+
+_MOST_TOPICS, _MOST_WORDS = 64, 20_000
+_SHARE_OF_FILE = 0.04
+_PRIOR_WORDS = 100_000  # of the whole corpus, mixed into each source so that small ones stay mild
+
+
+def topic_sections(recipe: Recipe, chunks: Sequence[Chunk], lexicon: Lexicon) -> dict[str, bytes]:
+    """Nothing for a model with one source."""
+    sizes = np.array(words_by_source(recipe, chunks))
+    sources = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_TOPICS)]
+    if len(sources) < 2:
+        return {}
+    room = int((recipe.max_size or 10**12) * _SHARE_OF_FILE / (len(sources) + 4))
+    commonest = FIRST_WORD + np.argsort(-lexicon.frequencies[FIRST_WORD:], kind="stable")
+    words = np.sort(commonest[: min(room, _MOST_WORDS)])
+    counts = np.zeros((len(sources), len(words)))
+    totals = np.zeros(len(sources))
+    topic_of = {source: topic for topic, source in enumerate(sources.tolist())}
+    for chunk in chunks:
+        if (topic := topic_of.get(chunk.source)) is not None:
+            (times,) = load_arrays(chunk.file("times"))
+            counts[topic] += times[words]
+            totals[topic] += times[1:].sum()
+    overall = lexicon.frequencies[words].astype(float) + 1e-12
+    frequencies = (counts + _PRIOR_WORDS * overall) / (totals[:, None] + _PRIOR_WORDS)
+    priors = np.sqrt(totals) / np.sqrt(totals).sum()
+    log_ratios = np.log(frequencies / (priors[:, None] * frequencies).sum(axis=0))
+    return {
+        "topics": np.clip(np.round(log_ratios.T / NATS_PER_CODE), -127, 127).astype("i1").tobytes(),
+        "topics.words": words.astype("<u4").tobytes(),
+        "topics.priors": priors.astype("<f4").tobytes(),
+    }

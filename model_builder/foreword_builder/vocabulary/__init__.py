@@ -1,0 +1,1 @@
+"""Choosing a model's words and their spellings from the tokenised corpus."""

@@ -1,0 +1,1 @@
+"""What the server and the indexer share: how text becomes learned tokens, and their index."""

@@ -1,0 +1,176 @@
+"""Numbers for tokens: the marks, then the model's words, then an overlay of the writer's own."""
+
+import zlib
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foreword.model.ids import (
+    FIRST_WORD,
+    MOST_TOKENS,
+    OPAQUE_ID,
+    START_ID,
+    UNKNOWN_ID,
+    AnyIds,
+    ModelIds,
+)
+from foreword.text.case import fold, lower, plain
+from foreword.text.sentences import capital_is_forced, roles_of
+from foreword.text.tokens import (
+    HEADING,
+    is_term,
+    normalise,
+    split_elision,
+)
+
+_LAST_CHARACTER = chr(0x10FFFF)
+
+
+class Variant(NamedTuple):
+    american: str
+    british: str
+    rule: str  # such as `o/ou`; a writer may follow one rule and not another
+    is_telling: bool  # no American writes the British form; some do write `cancelled`
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """A model's tokens and the facts of its language."""
+
+    tokens: list[str]  # MARKS, then words sorted by `fold`, so that a prefix is a slice
+    frequencies: NDArray[np.float32]
+    fragments: NDArray[np.bool_]  # words that seldom stand alone, such as `non` in `non-profit`
+    abbreviations: frozenset[str]
+    blocklist: tuple[str, ...]
+    variants: tuple[Variant, ...] = ()
+
+    def checksum(self) -> int:
+        """Of all that decides which ids a text gets."""
+        words = " ".join([*self.tokens, *sorted(self.abbreviations)])
+        return zlib.crc32(words.encode() + self.frequencies.tobytes())
+
+
+class Vocabulary:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self.model_size = len(lexicon.tokens)
+        self.tokens = list(lexicon.tokens)
+        self._ids = dict(zip(self.tokens, range(self.model_size), strict=True))
+        self._ids[HEADING] = START_ID
+        self.capitalised = np.array([token[0].isupper() for token in self.tokens])
+        # For each id, the model's token that stands in for it as context.
+        self.fallback_ids: ModelIds = np.arange(self.model_size, dtype=np.int32)
+        # Words that the model's order does not find: its own with a letter such as `ł`, and the
+        # overlay's. Each is a key and an id, in order.
+        self._by_key: list[tuple[str, int]] = []
+        self._by_stem: list[tuple[str, int]] = []  # `l'université` under `universite`
+        self._casings: dict[str, int] = {}  # of the model's words that have capitals inside
+        for index, token in enumerate(self.tokens):
+            if not token.isascii() and plain(token) != fold(token):
+                self._by_key.append((plain(token), index))
+            if not token[1:].islower():
+                self._casings.setdefault(lower(token), index)
+        self._by_key.sort()
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def encode(self, tokens: Sequence[str], *, grow: bool = False) -> ModelIds:
+        """Ids for running text. With `grow`, new words join the overlay."""
+        forced = capital_is_forced(roles_of(tokens, self.lexicon.abbreviations))
+        spelled = list(tokens)
+        for index in np.flatnonzero(forced).tolist():
+            spelled[index] = self.usual_spelling(tokens[index])
+        return self.ids_of(spelled, grow=grow)
+
+    def encode_numbered(self, distinct: Sequence[str], numbers: AnyIds) -> ModelIds:
+        """`encode` for what `tokenise_to_numbers` returns."""
+        forced = capital_is_forced(roles_of(distinct, self.lexicon.abbreviations).take(numbers))
+        ids = self.ids_of(distinct).take(numbers)
+        capitalised = numbers[forced]
+        used = np.flatnonzero(np.bincount(capitalised))
+        usual = np.zeros(len(distinct), np.int32)
+        usual[used] = self.ids_of([self.usual_spelling(distinct[i]) for i in used.tolist()])
+        ids[forced] = usual.take(capitalised)
+        return ids
+
+    def ids_of(self, tokens: Sequence[str], *, grow: bool = False) -> ModelIds:
+        ids = list(map(self._ids.get, tokens))
+        if None in ids:
+            if grow:
+                self._add(dict.fromkeys(t for t, i in zip(tokens, ids, strict=True) if i is None))
+            ids = [self._ids[t] if t in self._ids else self._fallback_id(t) for t in tokens]
+        return np.array(ids, np.int32)
+
+    def in_model(self, word: str) -> bool:
+        """In whatever case."""
+        word = normalise(word)
+        is_exact = self._ids.get(word, len(self)) < self.model_size
+        return is_exact or self._fallback_id(word) >= FIRST_WORD
+
+    def usual_spelling(self, word: str) -> str:
+        """How a word that had to be capitalised would be written in mid-sentence."""
+        small = word.lower()
+        if small == word or self._ids.get(small, self.model_size) >= self.model_size:
+            return word
+        return small if self.frequency(small) >= self.frequency(word) else word
+
+    def starting_with(self, typed: str) -> tuple[slice, list[int]]:
+        """The words that begin so, case and accents aside: a run of the model's, and others."""
+        key = fold(typed)
+        start = bisect_left(self.tokens, key, FIRST_WORD, self.model_size, key=fold)
+        stop = bisect_left(self.tokens, key + _LAST_CHARACTER, start, self.model_size, key=fold)
+        others = _under(self._by_key, plain(typed))
+        return slice(start, stop), [index for index in others if not start <= index < stop]
+
+    def elided_starting_with(self, typed: str) -> list[int]:
+        """The overlay's words in which an elided one, as in `l'`, is followed by such a word."""
+        return _under(self._by_stem, plain(typed))
+
+    def find(self, word: str) -> int | None:
+        return self._ids.get(word)
+
+    def frequency(self, word: str) -> float:
+        index = self._ids.get(word, self.model_size)
+        return float(self.lexicon.frequencies[index]) if index < self.model_size else 0.0
+
+    def frequency_in_any_case(self, word: str) -> float:
+        return self.frequency(word.lower()) + self.frequency(word.capitalize())
+
+    def _fallback_id(self, word: str) -> int:
+        for spelling in (lower(word), word.capitalize(), word.upper()):
+            if (index := self._ids.get(spelling, self.model_size)) < self.model_size:
+                return index
+        return OPAQUE_ID if is_term(word) else self._casings.get(lower(word), UNKNOWN_ID)
+
+    def _add(self, words: Iterable[str]) -> None:
+        new = list(words)[: MOST_TOKENS - len(self)]
+        fallback_ids = np.array([self._fallback_id(word) for word in new], np.int32)
+        self.fallback_ids = np.append(self.fallback_ids, fallback_ids)
+        self.capitalised = np.append(
+            self.capitalised, np.array([w[0].isupper() for w in new], bool)
+        )
+        ids = range(len(self), len(self) + len(new))
+        self.tokens += new
+        self._ids.update(zip(new, ids, strict=True))
+        _insert(self._by_key, [(plain(word), index) for word, index in zip(new, ids, strict=True)])
+        stems = ((split_elision(word)[1], index) for word, index in zip(new, ids, strict=True))
+        _insert(self._by_stem, [(plain(stem), i) for stem, i in stems if stem != self.tokens[i]])
+
+
+def _under(index: list[tuple[str, int]], key: str) -> list[int]:
+    start, stop = (bisect_left(index, (bound,)) for bound in (key, key + _LAST_CHARACTER))
+    return [word for _, word in index[start:stop]]
+
+
+def _insert(index: list[tuple[str, int]], entries: list[tuple[str, int]]) -> None:
+    if len(entries) * 30 > len(index):
+        index += entries
+        index.sort()
+    else:
+        for entry in entries:
+            insort(index, entry)

@@ -1,0 +1,1 @@
+"""Downloading a network and converting it into the form that the worker runs."""

@@ -1,1 +1,0 @@
-"""The second stage: the writer's own words and phrases, mixed into the tables'."""

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing about text: worker processes, logging and optional extras."""

@@ -1,0 +1,1 @@
+"""The stage that mixes the writer's own words and phrases into the n-gram model's."""

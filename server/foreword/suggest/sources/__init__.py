@@ -1,0 +1,1 @@
+"""The sources of suggestions. Each offers one kind of thing, such as words or corrections."""

@@ -1,1 +1,0 @@
-"""From a distribution to ranked words and phrases. No I/O."""

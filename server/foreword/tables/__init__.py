@@ -1,1 +1,0 @@
-"""The first stage: prebuilt n-gram tables, and the file that holds them."""

@@ -1,0 +1,72 @@
+"""Blanking out secrets that show only to one who knows the language's words."""
+
+from collections.abc import Callable, Iterator
+
+import regex
+
+from foreword.text.markers import OPAQUE_MARKER
+from foreword.text.secrets.labels import LABEL_REACH, STRONG, find_at_labels
+from foreword.text.secrets.spans import Span, blanked
+from foreword.text.tokens import is_term
+
+# It starts at the hyphen and looks back, which is far quicker than trying every word.
+_COMPOUND = regex.compile(r"-(?<=(?<![\w-])(?P<head>\w{1,40})-)\w[\w-]{0,200}")
+_LABEL = regex.compile(rf"{STRONG}|(?i:login)\b")
+_IN_SENTENCE = rf"(?:(?![.!?]\s)[^\n]){{0,{LABEL_REACH}}}"
+_IN_JOTTING = rf"(?:(?![.!?]\s|\t\p{{Lu}})[^\n]){{0,{LABEL_REACH}}}"
+# Each pair matches backwards from a label, and forwards.
+_SENTENCE = (regex.compile(f"(?r){_IN_SENTENCE}"), regex.compile(_IN_SENTENCE))
+_JOTTING = (regex.compile(f"(?r){_IN_JOTTING}"), regex.compile(_IN_JOTTING))
+_VALUE_WAS_FOUND = regex.compile(rf"[^\t\n.!?]{{0,80}}\t?{OPAQUE_MARKER}")
+# The words that show a capitalised word beside them to be a person or a product, and no value.
+_BEFORE_A_NAME = regex.compile(r"(?ri)\b(?:ask|asked|tell|told|by|manager|mrs?|ms|dr)\s")
+_AFTER_A_NAME = regex.compile(r"\s(?:said|says|knows|has|changed|reset|forgot|sent|gave)\b")
+_WORD = regex.compile(r"\b[\w'’]+")
+_SHORTEST_PART = 4
+
+IsKnown = Callable[[str], bool]
+
+
+def hide_unknown_secrets(prose: str, is_known: IsKnown) -> str:
+    return blanked(prose, [*_keys_in_parts(prose, is_known), *near_labels(prose, is_known)])
+
+
+def near_labels(prose: str, is_known: IsKnown) -> Iterator[Span]:
+    """Yield the unknown words in each label's sentence, except those that are plainly names."""
+    for label in find_at_labels(_LABEL, prose):
+        # A label that has had its value says nothing of the other lines of a note.
+        backwards, forwards = _JOTTING if _VALUE_WAS_FOUND.match(prose, label.end()) else _SENTENCE
+        before = backwards.match(prose, endpos=label.start())
+        after = forwards.match(prose, label.end())
+        assert before and after  # both match the empty string
+        for span in (before.span(), after.span()):
+            for word in _WORD.finditer(prose, *span):
+                is_part_of_label = word.end() == label.start()
+                if not is_part_of_label and _is_strange(word[0], is_known) and not _is_name(word):
+                    yield word.span()
+
+
+def _is_name(word: regex.Match[str]) -> bool:
+    if not (word[0].istitle() and word[0].isalpha()):
+        return False
+    text = word.string
+    return bool(
+        _BEFORE_A_NAME.match(text, endpos=word.start()) or _AFTER_A_NAME.match(text, word.end())
+    )
+
+
+def _keys_in_parts(prose: str, is_known: IsKnown) -> Iterator[Span]:
+    """Such as `Grobnitz-1987!`."""
+    for found in _COMPOUND.finditer(prose):
+        parts = [part for part in (found["head"] + found[0]).split("-") if part]
+        strange = [part for part in parts if _is_strange(part, is_known)]
+        if any(part.isdigit() and len(part) > 1 for part in parts):
+            enough = 1
+        else:  # two that have capitals are a double-barrelled name, or a German compound
+            enough = 2 if len(parts) > 2 or all(map(str.islower, parts)) else 3
+        if len(strange) >= enough:
+            yield found.start("head"), found.end()
+
+
+def _is_strange(word: str, is_known: IsKnown) -> bool:
+    return is_term(word) or (len(word) >= _SHORTEST_PART and word.isalpha() and not is_known(word))
