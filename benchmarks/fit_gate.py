@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from foreword.engine.parser import RequestParser
 from foreword.learning.scope import LearningScope
 from foreword.model.ids import FIRST_WORD
 from foreword.model.model_file import open_model
@@ -23,7 +24,8 @@ from foreword.stages.ngram import NgramStage
 from foreword.stages.personal.experts import EXPERTS, FEATURES
 from foreword.stages.personal.gate import GATE_FILE, Gate, MixtureWeights
 from foreword.stages.personal.stage import PersonalStage
-from foreword.text.cursor import cursor_at
+from foreword.suggest.sources.snippets import Snippets
+from foreword.text.cursor import SplitLine
 from foreword.text.document import Position
 from foreword.text.syntaxes import PLAIN
 from foreword.workspace.workspace import Workspace
@@ -41,13 +43,13 @@ class Recorder(Gate):
     def __init__(self) -> None:
         self.rows: list[list[Array]] = []
 
-    def weigh(self, features, heard) -> MixtureWeights:
-        return MixtureWeights(features, heard, {name: float(name == "tables") for name in EXPERTS})
+    def weigh(self, features, active) -> MixtureWeights:
+        return MixtureWeights(features, active, {name: float(name == "tables") for name in EXPERTS})
 
     def learn(self, weights, given, token) -> None:
         row = (
             [weights.features[name] for name in FEATURES],
-            [name in weights.heard for name in EXPERTS],
+            [name in weights.active for name in EXPERTS],
             [given[name] for name in EXPERTS],
             1 if token >= FIRST_WORD else MARK_WEIGHT,
         )
@@ -55,7 +57,7 @@ class Recorder(Gate):
 
 
 def examples(model: Path, files: list[Path], folders: list[Path]) -> list[list[Array]]:
-    """For each token typed: the features, who was heard, what each gave it, and a weight."""
+    """Return a row for each token typed: features, active experts, their probabilities, weight."""
     opened = open_model(model)
     vocabulary, recorder = Vocabulary(opened.lexicon()), Recorder()
     chain = Chain(
@@ -68,10 +70,12 @@ def examples(model: Path, files: list[Path], folders: list[Path]) -> list[list[A
     workspace = Workspace(host := Host())
     workspace.learn(LearningScope(tuple(folder.resolve() for folder in folders), ()), [vocabulary])
     host.drain()
+    parser = RequestParser(Snippets(()), vocabulary.in_model)
 
     def predict_at_end(document) -> None:
-        if cursor := cursor_at(document, document.end):
-            query = Query(chain, workspace.place_at(document, cursor.block), cursor)
+        if request := parser.parse(SplitLine.at(document, document.end)):
+            query = Query(chain, workspace.activate(document, request.cursor.block), request)
+            query.train_stages()
             query.predict(query.context)
 
     for file in files:
@@ -91,19 +95,19 @@ def examples(model: Path, files: list[Path], folders: list[Path]) -> list[list[A
     return recorder.rows
 
 
-def fit(features: Array, opinions: Array, given: Array, weights: Array) -> list[Array]:
-    """Maximum likelihood by Adam. A token that no expert allowed for teaches nothing."""
-    random = np.random.default_rng(0)
+def fit(features: Array, active: Array, given: Array, weights: Array) -> list[Array]:
+    """Fit the layers by Adam. A token that no expert allowed for teaches nothing."""
+    rng = np.random.default_rng(0)
     mean, spread = features.mean(0), features.std(0) + 1e-6
     inputs = (features - mean) / spread
     shapes = [(inputs.shape[1], HIDDEN), (HIDDEN,), (HIDDEN, given.shape[1]), (given.shape[1],)]
-    layers = [random.normal(0, 0.1, shape) for shape in shapes]
+    layers = [rng.normal(0, 0.1, shape) for shape in shapes]
     momenta, energies = ([np.zeros(shape) for shape in shapes] for _ in range(2))
-    possible = np.flatnonzero((opinions * given).sum(1))
+    possible = np.flatnonzero((active * given).sum(1))
     for step in range(STEPS):
-        rows = random.choice(possible, BATCH)
+        rows = rng.choice(possible, BATCH)
         hidden = np.tanh(inputs[rows] @ layers[0] + layers[1])
-        odds = np.exp(hidden @ layers[2] + layers[3]) * opinions[rows]
+        odds = np.exp(hidden @ layers[2] + layers[3]) * active[rows]
         credit = odds * given[rows]
         error = odds / odds.sum(1, keepdims=True) - credit / credit.sum(1, keepdims=True)
         error *= weights[rows, None] / BATCH

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
+from foreword.engine.parser import RequestParser
 from foreword.engine.pipeline import Pipeline
 from foreword.learning.scope import LearningScope
 from foreword.runtime.background import Host
@@ -23,7 +24,8 @@ from foreword.stages import ngram as tables
 from foreword.stages.neural import stage as neural
 from foreword.stages.personal import stage as personal
 from foreword.suggest.ghost import FLUENT, Phrase, Thresholds, calibrated, choose
-from foreword.text.cursor import cursor_at
+from foreword.suggest.sources.snippets import Snippets
+from foreword.text.cursor import SplitLine
 from foreword.text.syntaxes import PLAIN
 from foreword.workspace.workspace import Workspace
 from foreword_builder.evaluation.evaluate import first_words
@@ -42,21 +44,24 @@ LIMITS, NEURAL_LIMITS = (36, 55), (45, 68)
 
 
 def record(model: Path, settings: Settings, words: int, folder: Path) -> list[Recording]:
+    """Type one set's texts, and note the phrases that are on offer before each key."""
     host = Host()
     pipeline, workspace = Pipeline(model, host), Workspace(host)
     pipeline.configure(settings)
     if settings.learn:
         workspace.learn(LearningScope(((folder / "past").resolve(),), ()), [pipeline.vocabulary])
     host.drain()
+    parser = RequestParser(Snippets(()), pipeline.vocabulary.in_model)
     files = sorted((folder / "typed").iterdir())
     recordings = []
     for text in first_words(([f.read_text("utf-8").replace("’", "'")] for f in files), words):
         document, offers = workspace.open("", PLAIN), []
         for key in text:
-            phrases, cursor = [], cursor_at(document, document.end)
-            while cursor and not cursor.is_quiet:
-                place = workspace.place_at(document, cursor.block)
-                phrases, is_pending = pipeline.phrases(place, cursor, LEAST_RECORDED)
+            phrases = []
+            request = parser.parse(SplitLine.at(document, document.end), is_invoked=False)
+            while request:
+                block = workspace.activate(document, request.cursor.block)
+                phrases, is_pending = pipeline.phrases(block, request, LEAST_RECORDED)
                 if not is_pending:
                     break
                 host.run_next()
@@ -72,8 +77,10 @@ def record(model: Path, settings: Settings, words: int, folder: Path) -> list[Re
 def simulate(
     recordings: list[Recording], factor: float, confidence: float, thresholds: Thresholds
 ) -> tuple[dict[str, float], list[tuple[float, bool]]]:
-    """The fluent figures with the overconfidence multiplied by `factor`; and for each ghost text,
-    its probability and whether it was right."""
+    """Simulate a fluent typist, with the overconfidence multiplied by `factor`.
+
+    Returns the typist's figures, and each ghost text's probability and whether it was right.
+    """
     outcomes = []
 
     def ghost_at(text: str, offers: list[list[Phrase]], at: int, left_over: str) -> str:
@@ -89,7 +96,7 @@ def simulate(
 
 
 def calibrating_factor(recordings: list[Recording]) -> float:
-    """That under which ghost texts are right as often as they claim."""
+    """Find the factor under which ghost texts are right as often as they claim."""
 
     def error(factor: float) -> float:
         _, outcomes = simulate(recordings, factor, min(CONFIDENCES), FLUENT._replace(least_gain=0))
@@ -101,7 +108,7 @@ def calibrating_factor(recordings: list[Recording]) -> float:
 
 
 def print_best_thresholds(recordings: list[Recording], factor: float, is_neural: bool) -> None:
-    """Those that save the most keys within the limits. A network has no gain of its own."""
+    """Print the thresholds that save the most keys within the limits on glances."""
     most_glances, least_taken = NEURAL_LIMITS if is_neural else LIMITS
     results = []
     for confidence, gain in product(CONFIDENCES, [FLUENT.least_gain] if is_neural else GAINS):

@@ -32,7 +32,7 @@ def score(engine: Engine, text: str, hits: Counter[float]) -> None:
         engine.edit(document, document.end, document.end, text[document.size : word.start()])
         with patch.object(stage, "mix", wraps=stage.mix) as mix:
             engine.wait_until_final(lambda: engine.complete(document, document.end))
-        tokens = engine._pipelines[0].vocabulary.tokens
+        tokens = engine._models.pipelines[0].vocabulary.tokens
         for agreement in AGREEMENTS if mix.called else ():
             words = stage.mix(*mix.call_args.args[:3], agreement)[FIRST_WORD:]
             best = {tokens[FIRST_WORD + i].lower() for i in np.argpartition(-words, 3)[:3]}

@@ -1,9 +1,9 @@
 """Derive the constants in suggest/spelling_model.py.
 
-    python -m benchmarks.fit_spelling PAIRS WORDS [KEPT_OUT...]
+    python -m benchmarks.fit_spelling PAIRS WORDS [HELD_OUT...]
 
 PAIRS has a `misspelling->word` on each line, as codespell 2.4.3's dictionary.txt does. WORDS is
-SCOWL's large American list. No misspelling in the first column of a KEPT_OUT file is used.
+SCOWL's large American list. No misspelling in the first column of a HELD_OUT file is used.
 """
 
 import random
@@ -43,13 +43,13 @@ BY_EAR = {
 }
 
 
-def read_pairs(path: Path, kept_out: set[str], vocabulary: Vocabulary) -> list[tuple[str, str]]:
-    """Such lists are mostly slips of the finger in rare words. This favours spelling by sound."""
+def read_pairs(path: Path, held_out: set[str], vocabulary: Vocabulary) -> list[tuple[str, str]]:
+    """Sample pairs, favouring common words spelled by sound, of which such lists have few."""
     pairs, weights = [], []
     for line in path.read_text("utf-8").splitlines():
         wrong, _, meant = line.partition("->")
         is_plain = wrong.isalpha() and wrong.islower() and meant.isalpha() and len(wrong) > 2
-        is_new = wrong not in kept_out and not vocabulary.in_model(wrong)
+        is_new = wrong not in held_out and not vocabulary.in_model(wrong)
         if is_plain and is_new and vocabulary.frequency(meant):
             is_by_sound = sound_of(wrong) == sound_of(meant)
             weight = vocabulary.frequency(meant) ** 0.4 * min(OSA.distance(wrong, meant), 3) ** 1.5
@@ -58,11 +58,11 @@ def read_pairs(path: Path, kept_out: set[str], vocabulary: Vocabulary) -> list[t
     chosen = np.random.default_rng(0).choice(
         len(pairs), 2 * EXAMPLES, replace=False, p=np.array(weights) / sum(weights)
     )
-    return [pairs[place] for place in chosen]
+    return [pairs[index] for index in chosen]
 
 
-def invented_pairs(count: int, kept_out: set[str], vocabulary: Vocabulary) -> list[tuple[str, str]]:
-    """Common words with one to three changes from BY_EAR, which lists of typos have few of."""
+def invented_pairs(count: int, held_out: set[str], vocabulary: Vocabulary) -> list[tuple[str, str]]:
+    """Misspell common words with one to three changes from BY_EAR."""
     rng = random.Random(0)
     words = [w for w in vocabulary.tokens if w.isalpha() and w.islower() and len(w) > 3]
     weights = [vocabulary.frequency(word) ** 0.6 for word in words]
@@ -70,12 +70,12 @@ def invented_pairs(count: int, kept_out: set[str], vocabulary: Vocabulary) -> li
     for meant in rng.choices(words, weights, k=3 * count):
         wrong = meant
         for _ in range(rng.randint(1, 3)):
-            places = [(found, BY_EAR[p]) for p in BY_EAR for found in re.finditer(p, wrong)]
-            if places:
-                found, choices = rng.choice(places)
+            changes = [(found, BY_EAR[p]) for p in BY_EAR for found in re.finditer(p, wrong)]
+            if changes:
+                found, choices = rng.choice(changes)
                 new = found.expand(rng.choice(choices.split(" ")))
                 wrong = wrong[: found.start()] + new + wrong[found.end() :]
-        if len(wrong) > 2 and wrong not in kept_out and not vocabulary.in_model(wrong):
+        if len(wrong) > 2 and wrong not in held_out and not vocabulary.in_model(wrong):
             pairs.append((wrong, meant))
     return pairs[:count]
 
@@ -83,18 +83,18 @@ def invented_pairs(count: int, kept_out: set[str], vocabulary: Vocabulary) -> li
 def fit(
     pairs: list[tuple[str, str]], spelling_model: SpellingModel, vocabulary: Vocabulary
 ) -> np.ndarray:
-    """Maximum likelihood of the word meant, among all readings, by Adam."""
+    """Fit the weights by Adam, to maximise the likelihood of the word meant among candidates."""
     frequencies, rng = vocabulary.lexicon.frequencies, random.Random(0)
     rows, is_right, owners = [], [], []
     for wrong, meant in pairs:
         if len(wrong) > 6 and rng.random() < UNFINISHED_SHARE:
             wrong = wrong[: rng.randrange(5, len(wrong) - 1)]
-        readings = list(spelling_model.readings(wrong, frequencies))
-        right = [vocabulary.tokens[reading.word].lower() == meant for reading in readings]
+        candidates = list(spelling_model.candidates(wrong, frequencies))
+        right = [vocabulary.tokens[candidate.word].lower() == meant for candidate in candidates]
         if any(right):
-            rows += [(*r.differences, np.log(frequencies[r.word] + 1e-12)) for r in readings]
+            rows += [(*r.differences, np.log(frequencies[r.word] + 1e-12)) for r in candidates]
             is_right += right
-            owners += [owners[-1] + 1 if owners else 0] * len(readings)
+            owners += [owners[-1] + 1 if owners else 0] * len(candidates)
     features, right_mask, owner = np.array(rows, float), np.array(is_right), np.array(owners)
     weights, momentum, energy = np.zeros((3, features.shape[1]))
     for step in range(STEPS):
@@ -116,17 +116,17 @@ def fit_typo_scores(typos: list[str], correct: list[str], spelling_model: Spelli
     least = np.quantile(wrong, 1 - TYPOS_CAUGHT, method="nearest")
     for_names = np.quantile(names, NAMES_SPARED, method="nearest")
     doubted = np.mean(words > least)
-    print(f"_SLIP_SCORE, _SLIP_SCORE_FOR_A_NAME = {least:.1f}, {for_names:.1f}")
+    print(f"_TYPO_SCORE, _TYPO_SCORE_FOR_A_NAME = {least:.1f}, {for_names:.1f}")
     print(f"{doubted:.0%} of correct words that the model lacks will need three uses")
 
 
-def main(pairs_file: str, words_file: str, *kept_out_files: str) -> None:
+def main(pairs_file: str, words_file: str, *held_out_files: str) -> None:
     vocabulary = Vocabulary(open_model(BUNDLED_MODEL).lexicon())
     spelling_model = SpellingModel(vocabulary)
-    lines = (line for file in kept_out_files for line in Path(file).read_text("utf-8").split("\n"))
-    kept_out = {line.partition("\t")[0] for line in lines}
-    pairs = read_pairs(Path(pairs_file), kept_out, vocabulary)
-    pairs += invented_pairs(int(BY_EAR_SHARE * len(pairs)), kept_out, vocabulary)
+    lines = (line for file in held_out_files for line in Path(file).read_text("utf-8").split("\n"))
+    held_out = {line.partition("\t")[0] for line in lines}
+    pairs = read_pairs(Path(pairs_file), held_out, vocabulary)
+    pairs += invented_pairs(int(BY_EAR_SHARE * len(pairs)), held_out, vocabulary)
     training, test = pairs[::2], pairs[1::2]
     *weights, spelling_model.LIKELIHOOD_WEIGHT = fit(training, spelling_model, vocabulary).tolist()
     spelling_model.WEIGHTS = Differences(*weights)
@@ -140,7 +140,7 @@ def main(pairs_file: str, words_file: str, *kept_out_files: str) -> None:
 
     ranks = []
     for wrong, meant in test:
-        scores = spelling_model.meant(wrong, vocabulary.lexicon.frequencies)
+        scores = spelling_model.corrections(wrong, vocabulary.lexicon.frequencies)
         order = [vocabulary.tokens[w].lower() for w in sorted(scores, key=scores.get, reverse=True)]
         ranks.append(order.index(meant) if meant in order else len(order) + 5)
     first, listed = (np.mean(np.array(ranks) < count) for count in (1, 5))

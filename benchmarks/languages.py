@@ -22,7 +22,7 @@ PARAGRAPHS = 120  # of each language
 
 
 def top3(settings: Settings, paragraphs: list[tuple[int, str]]) -> dict[int, float]:
-    """For each language's number."""
+    """Return, by each language's number, the percentage of words that are in the top three."""
     hits: dict[int, list[bool]] = {}
     with Engine(settings) as engine:
         document = engine.open("", PLAIN)

@@ -54,7 +54,8 @@ class Foreword:
         neural_size: str = "auto",
         max_suggestions: int = 3,
     ) -> None:
-        from foreword.engine.engine import Engine, can_be_learned_from
+        from foreword.engine.engine import Engine
+        from foreword.engine.paths import can_be_learned_from
         from foreword.runtime.background import Host
 
         settings = Settings.checked(
@@ -80,11 +81,11 @@ class Foreword:
         self._engine.host.drain()
 
     def predict(self, text: str, n: int | None = None) -> list[Suggestion]:
-        """The likeliest words to follow `text`, best first. Its last word counts as finished."""
+        """Return the likeliest words to follow `text`, whose last word counts as finished."""
         return self.complete(_with_last_word_finished(_checked(text)), n)
 
     def complete(self, text: str, n: int | None = None) -> list[Suggestion]:
-        """The likeliest words that the end of `text` is the beginning of, best first.
+        """Return the likeliest words that complete the end of `text`, best first.
 
         Each is a whole word, to replace the letters typed. After a space, this is `predict`.
         Where no word belongs, as inside a URL or backticks, the list is empty.
@@ -110,12 +111,12 @@ class Foreword:
 
 
 def predict(text: str, n: int = 3) -> list[Suggestion]:
-    """The `n` likeliest words to follow `text`, best first, by the bundled English model."""
+    """Return the `n` likeliest words to follow `text`, by the bundled English model."""
     return _default().predict(text, n)
 
 
 def complete(text: str, n: int = 3) -> list[Suggestion]:
-    """The `n` likeliest words that the end of `text` is the beginning of, best first."""
+    """Return the `n` likeliest words that complete the end of `text`, best first."""
     return _default().complete(text, n)
 
 

@@ -10,9 +10,9 @@ class ForewordWarning(UserWarning):
 
 
 class UnreadableError(Exception):
-    """A file gives no text that can be trusted. The message goes on from the file's name."""
+    """A file gives no text that can be trusted. The message is worded to follow the file's name."""
 
 
 def describe_failure(error: Exception) -> str:
-    """Say, to follow a file's name, that Foreword failed on it. None of its text is quoted."""
+    """Describe a bug that a file has met, in words that follow its name and quote none of it."""
     return f"cannot be read, through a fault in Foreword ({type(error).__name__})."

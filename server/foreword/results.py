@@ -1,4 +1,4 @@
-"""What the engine gives back."""
+"""What the engine returns: a list, ghost text or a strip."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ _LONGEST_LABEL = 60  # characters
 
 
 class Suggestion(NamedTuple):
-    """Text that would replace the word begun, if there is one; and how likely it is to be meant."""
+    """A text that would replace the word begun, if any, and how likely it is to be meant."""
 
     text: str
     probability: float
@@ -19,6 +19,8 @@ class Suggestion(NamedTuple):
 
 
 class Completion(NamedTuple):
+    """The list of suggestions, best first."""
+
     prefix: str  # the text before the cursor that each suggestion replaces
     suggestions: list[Suggestion]
     is_pending: bool = False  # a stage is still at work, so asking again may give a better answer
@@ -29,7 +31,9 @@ class Completion(NamedTuple):
 
 
 class Ghost(NamedTuple):
-    text: str  # to show after the cursor; it may be empty
+    """Text to show in grey after the cursor."""
+
+    text: str  # it may be empty
     is_pending: bool = False
 
     @property
@@ -38,17 +42,19 @@ class Ghost(NamedTuple):
 
 
 class Pick(NamedTuple):
-    """A word of the strip, as the edit that picking it makes."""
+    """One of the strip's suggestions, as the edit that picking it makes."""
 
     label: str
     probability: float
-    replaced: str  # before the cursor
+    replaced: str  # the text before the cursor that it replaces
     text: str  # with its spaces
-    passed: str = ""  # after the cursor, and replaced too
+    passed: str = ""  # the text after the cursor that it replaces
     takes_space_back: str = ""  # characters that, typed next, remove the space at its end
 
 
 class Strip(NamedTuple):
+    """Up to three suggestions, each to be put in by one key."""
+
     picks: list[Pick]
     is_pending: bool = False
 

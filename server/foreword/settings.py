@@ -18,13 +18,24 @@ _RANGES = {
 NEURAL_SIZES = ("small", "medium", "large")
 
 _CHOICES = {"spelling": ("auto", "american", "british"), "neural_size": ("auto", *NEURAL_SIZES)}
-_GUARDS, _WHOLE = ("learn", "exclude"), "settings"
+_PRIVACY_SETTINGS = ("learn", "exclude")
+_ALL_SETTINGS = "settings"  # in `invalid`, for a client that has sent no object at all
 _NOTHING_LEARNED = "Nothing is learned until that is corrected."
-_PATTERN = re.compile(r"(?:\\.|\[[!^]?+.[^\]]*\]|[^\\\[])*+", re.DOTALL)
+_PATTERN = re.compile(
+    r"""
+    (?: \\.                     # an escaped character
+      | \[ [!^]?+ . [^\]]* \]   # a class of characters that is closed
+      | [^\\\[]                 # anything else
+    )*+
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The server's settings, which docs/using.md explains. Clients name them in camel case."""
+
     model: str | tuple[str, ...] = ""  # in which "" is the bundled one
     max_suggestions: int = 5
     ghost_confidence: float | str = "auto"
@@ -40,7 +51,7 @@ class Settings:
     neural: bool = False
     neural_size: str = "auto"  # the largest installed
     neural_deadline_ms: int = 50
-    # Those of `learn` and `exclude` whose latest value was refused. It is not a setting.
+    # This is not a setting. It names the privacy settings whose latest value was refused.
     invalid: frozenset[str] = frozenset()
 
     @property
@@ -49,41 +60,41 @@ class Settings:
 
     @property
     def may_learn(self) -> bool:
-        """A setting that was meant to keep text private must not fail open."""
+        """Whether learning is on. It is off while a setting that guards privacy is invalid."""
         return self.learn and not self.invalid
 
     @classmethod
     def checked(cls, **values: object) -> "Settings":
-        """From values in snake case, as JSON would hold them. Raises ForewordError at a bad one."""
+        """Make settings from JSON values named in snake case. Raises ForewordError at a bad one."""
         defaults = cls()
         changes = {}
         for name, value in values.items():
             default = getattr(defaults, name)
             if value is not None:
-                if expected := _expectation_missed(name, default, value):
+                if expected := _expected_instead(name, default, value):
                     raise ForewordError(f"{name} must be {expected}.")
                 changes[name] = _converted(default, value)
         return cls(**changes)
 
     def updated(self, values: object) -> tuple["Settings", list[str]]:
-        """These settings with a client's values, and a message for each value that was refused."""
+        """Return these settings with a client's values, and a message for each that was refused."""
         if values is None or values == []:  # Lua cannot tell an empty table from an empty list
             return self, []
         if not isinstance(values, Mapping):
             problem = 'Settings must be an object, such as {"maxSuggestions": 5}.'
-            invalid = self.invalid | {_WHOLE}
+            invalid = self.invalid | {_ALL_SETTINGS}
             return replace(self, invalid=invalid), [f"{problem} {_NOTHING_LEARNED}"]
         changes: dict[str, Any] = {}
-        invalid = self.invalid - {_WHOLE}
+        invalid = self.invalid - {_ALL_SETTINGS}
         problems = []
         for field in fields(self):
             key = re.sub("_(.)", lambda match: match[1].upper(), field.name)
-            if field.name == "unmended" or (value := values.get(key)) is None:
+            if field.name == "invalid" or (value := values.get(key)) is None:
                 continue
-            if not (expected := _expectation_missed(field.name, field.default, value)):
+            if not (expected := _expected_instead(field.name, field.default, value)):
                 changes[field.name] = _converted(field.default, value)
                 invalid -= {key}
-            elif key in _GUARDS:
+            elif key in _PRIVACY_SETTINGS:
                 problems.append(f"The setting {key} must be {expected}. {_NOTHING_LEARNED}")
                 invalid |= {key}
             else:
@@ -99,7 +110,8 @@ def _converted(default: Any, value: Any) -> Any:
     return value if isinstance(default, str) else type(default)(value)
 
 
-def _expectation_missed(name: str, default: Any, value: Any) -> str | None:
+def _expected_instead(name: str, default: Any, value: Any) -> str | None:
+    """Check a setting's value. If it is invalid, describe what is expected, for a message."""
     if isinstance(default, bool):
         return None if isinstance(value, bool) else "true or false"
     if choices := _CHOICES.get(name):
@@ -133,5 +145,5 @@ def _is_text(value: object) -> bool:
 
 
 def _is_pattern(text: str) -> bool:
-    """On Windows, a final backslash ends a folder's path."""
+    """Tell whether a pattern is well formed. On Windows, a final backslash ends a folder's path."""
     return bool(_PATTERN.fullmatch(text.strip().replace(os.sep, "/")))

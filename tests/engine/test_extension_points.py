@@ -1,4 +1,4 @@
-"""A syntax, a stage, a source or a second model needs nothing but its seam."""
+"""A syntax, a stage, a source or a second model needs nothing but its interface."""
 
 import json
 
@@ -6,14 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from foreword.engine.parser import RequestParser
 from foreword.prediction.query import Chain, Query
 from foreword.prediction.stage import Stage
 from foreword.results import Suggestion
 from foreword.runtime.background import Host
 from foreword.stages.personal.experts import EXPERTS, FEATURES
 from foreword.stages.personal.gate import GATE_FILE, Gate
-from foreword.suggest.sources.base import SuggestionSource, listed
-from foreword.text.cursor import cursor_at
+from foreword.suggest.sources.base import SuggestionSource
+from foreword.suggest.sources.combining import Merged
+from foreword.suggest.sources.snippets import Snippets
+from foreword.text.cursor import SplitLine
 from foreword.text.document import Document, Position
 from foreword.text.syntax import BlockStart, Paragraph, Syntax
 from foreword.text.syntaxes import PLAIN
@@ -57,9 +60,11 @@ def test_its_state_follows_edits(edits):
 def query_at_end(text, vocabulary, *stages):
     workspace = Workspace(Host())
     document = workspace.open(text, PLAIN)
-    cursor = cursor_at(document, document.end)
+    request = RequestParser(Snippets(()), vocabulary.in_model).parse(
+        SplitLine.at(document, document.end)
+    )
     chain = Chain(vocabulary, stages)
-    return lambda: Query(chain, workspace.place_at(document, cursor.block), cursor)
+    return lambda: Query(chain, workspace.activate(document, request.cursor.block), request)
 
 
 def test_a_stage_runs_once_for_a_word_and_again_only_while_it_is_not_ready(vocabulary):
@@ -67,17 +72,17 @@ def test_a_stage_runs_once_for_a_word_and_again_only_while_it_is_not_ready(vocab
         def __init__(self, calls_needed):
             self.calls, self.calls_needed = 0, calls_needed
 
-        def refine(self, place, context, so_far):
+        def refine(self, block, context, so_far):
             self.calls += 1
             is_ready = self.calls >= self.calls_needed
             return so_far._replace(overconfidence=self.calls_needed) if is_ready else None
 
-        def prepare(self, place, needed, likely):
+        def schedule(self, block, needed, likely):
             return True
 
     quick, slow = Slow(1), Slow(2)
     ask = query_at_end("Thank ", vocabulary, quick, slow)
-    answers = [(q.predict(q.context).overconfidence, q.prepare()) for q in (ask(), ask(), ask())]
+    answers = [(q.predict(q.context).overconfidence, q.schedule()) for q in (ask(), ask(), ask())]
     assert answers == [(1, True), (2, False), (2, False)]
     assert (quick.calls, slow.calls) == (1, 2)
 
@@ -91,13 +96,13 @@ def test_a_source_can_offer_any_text(vocabulary):
             return [Suggestion(text, 0.5) for text in self.texts]
 
     sources = [Fixed("12 High St\nLeeds", "addr"), Fixed("12 HIGH ST\nLeeds", "address", "add")]
-    found = listed(sources, query_at_end("My addr", vocabulary)(), 2)
+    found = Merged(*sources).candidates(query_at_end("My addr", vocabulary)(), 2, ())
     assert [suggestion.text for suggestion in found] == ["12 High St\nLeeds", "address"]
 
 
 def test_the_gate_goes_by_names_and_refuses_other_ones(tmp_path):
     stored = json.loads(GATE_FILE.read_text())
-    features = {name: place / 50 for place, name in enumerate(FEATURES)}
+    features = {name: index / 50 for index, name in enumerate(FEATURES)}
     for part in ("features", "experts"):
         stored[part] = dict(reversed(stored[part].items()))
     shuffled = Gate(write(tmp_path / "gate.json", json.dumps(stored)))

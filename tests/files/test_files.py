@@ -265,7 +265,7 @@ def test_an_unreadable_folder_costs_only_itself():
             scan = Scan(LearningScope((root,), ()), print)
         finally:
             os.seteuid(user)
-    assert len(scan.fingerprints) == 20
+    assert len(scan.files) == 20
     assert scan.errors == {f"{root}/lost+found": "cannot be read: Permission denied."}
 
 
@@ -278,7 +278,7 @@ def test_a_failed_read_is_named_and_tried_again(tmp_path, vocabulary):
     path.rmdir()
     write(path)
     assert file_store.update(fingerprints, print)
-    assert "Zorblax" in file_store.text().words
+    assert "Zorblax" in file_store.joined().words
 
 
 RUSSIAN = "Вчера мы долго гуляли по городу, а потом пили чай на кухне.\n"
@@ -348,7 +348,7 @@ def test_a_file_that_a_parser_fails_on_is_named_and_costs_only_itself(
     paths = [write(tmp_path / "notes/a.adoc", "We met Quuxley."), write(tmp_path / "notes/b.md")]
     file_store = FileStore(KnownWords([vocabulary]), Cache(), Mailboxes(()))
     file_store.update([Fingerprint.of(str(path), path.stat()) for path in paths], print)
-    assert "Zorblax" in file_store.text().words
+    assert "Zorblax" in file_store.joined().words
     assert "RecursionError" in file_store.errors[str(paths[0])]
     assert "Zorblax" in Model(build_from(tmp_path, tmp_path / "notes")).tokens
     said = capsys.readouterr().err

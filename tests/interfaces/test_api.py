@@ -27,7 +27,7 @@ def test_the_documented_examples(tmp_path, monkeypatch):
 
 
 def test_importing_loads_no_model_and_no_protocol():
-    script = "import foreword, sys; print({'numpy', 'pygls', 'foreword.engine.engine'} & set(sys.modules))"
+    script = "import foreword, sys; print({'numpy', 'pygls', 'foreword.engine'} & set(sys.modules))"
     assert run(sys.executable, "-c", script).stdout == "set()\n"
 
 

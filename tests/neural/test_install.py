@@ -67,7 +67,7 @@ def test_the_setting_chooses_among_those_installed(home, monkeypatch):
         (home / name).mkdir()
         for file in (store.GRAPH, store.EMBEDDINGS, store.TOKENIZER, store.CONFIG):
             (home / name / file).write_text("whole")
-        store.seal(home / name)
+        store.write_manifest(home / name)
     assert store.checked_folder("auto").name == "smollm2-360m-v2"
     assert store.checked_folder("small").name == "smollm2-135m-v1"
     with pytest.raises(ForewordError, match="install --size large"):
@@ -156,5 +156,5 @@ class TestTheCommands:
                 del node.input[-2:]
         onnx.save(model, folder / store.GRAPH)
         (folder / store.WEIGHTS).unlink()
-        store.seal(folder)
+        store.write_manifest(folder)
         assert writer_with(neural=True).ghost(BAKING).startswith("oven")

@@ -38,7 +38,7 @@ def test_without_a_whole_model_the_tables_carry_on(writer_with, tmp_path, monkey
         (folder := store.home() / SMALL.folders[0]).mkdir(parents=True)
         for name in (store.GRAPH, store.EMBEDDINGS, store.TOKENIZER, store.CONFIG):
             (folder / name).write_text("whole")
-        store.seal(folder)
+        store.write_manifest(folder)
         (folder / store.GRAPH).write_text("whale")
     writer = writer_with(neural=True)
     assert writer.words("Thank ")[0] == "you"
@@ -168,7 +168,7 @@ class TestWithTheRealModel:
             *(text[:600], text[:640], text[:300] + " tall " + text[300:640], text[:100], ""),
             *("é" * 3000, text * 6, text * 6 + "We sow", STORY),
         ):
-            while not (edited := used.guess([prose])):
+            while not (edited := used.predict([prose])):
                 pass
             _, tokens = used.window(prose)
             assert len(tokens) <= WINDOW
@@ -179,17 +179,17 @@ class TestWithTheRealModel:
     def test_texts_that_share_a_step_do_not_see_each_other(self, start):
         texts = [start + end for end in (" tortoise,", "", " tortoise", " New York", " New Year")]
         predictor = open_predictor("small")
-        for text, together in zip(texts, predictor.guess(texts), strict=True):
-            assert distance(together, predictor.guess([text])[0]) < TOLERANCE
+        for text, together in zip(texts, predictor.predict(texts), strict=True):
+            assert distance(together, predictor.predict([text])[0]) < TOLERANCE
 
     def test_an_interrupted_step_leaves_the_cache_sound(self):
         predictor = open_predictor("small")
-        (before,) = predictor.guess(["Thank you for the"])
+        (before,) = predictor.predict(["Thank you for the"])
         predictor.network.interrupt()
         with pytest.raises(InterruptedError):
-            predictor.guess(["Thank goodness it is"])
+            predictor.predict(["Thank goodness it is"])
         predictor.network.interrupt(False)
-        assert distance(before, predictor.guess(["Thank you for the"])[0]) < TOLERANCE
+        assert distance(before, predictor.predict(["Thank you for the"])[0]) < TOLERANCE
 
     def test_a_full_window_slides_with_no_gap_and_keeps_its_sense(self):
         text = as_written(
@@ -199,7 +199,7 @@ class TestWithTheRealModel:
         )
         used, fresh, distances = open_predictor("small"), open_predictor("small").network, []
         for end in [space.start() for space in re.finditer(" ", text)][::8]:
-            (guess,) = used.guess([text[:end]])  # with a gap, there would be none
+            (guess,) = used.predict([text[:end]])  # with a gap, there would be none
             start, tokens = used.window(text[:end])
             if start:
                 distances.append(distance(guess, fresh.predict([tokens])[0]))

@@ -68,7 +68,7 @@ class Readers:
         extractor = TokenExtractor(self._known_words)
         buffer = Buffer(Document(text, syntax_of_file(suffix)), None, extractor)
         buffer.catch_up(float("inf"), None)
-        return [extractor.words.tokens[i] for i in buffer.shared(frozenset(), 0).ids]
+        return [extractor.table.tokens[i] for i in buffer.shared(frozenset(), 0).ids]
 
     def indexer(self, text, suffix):
         file_store = FileStore(
@@ -78,7 +78,7 @@ class Readers:
         file_store.update(
             mailboxes.with_own_messages(fingerprints) if suffix == ".eml" else fingerprints, print
         )
-        words, ids, *_ = file_store.text()
+        words, ids, *_ = file_store.joined()
         return [words[i] for i in ids]
 
     def builder(self, text, suffix, **options):

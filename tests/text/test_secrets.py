@@ -312,11 +312,11 @@ def test_any_file_teaches_the_same_tokens_open_as_closed(tmp_path, vocabulary, s
         extractor = TokenExtractor(known_words)
         buffer = Buffer(Document(text, syntax_of_file(path.name)), path, extractor)
         buffer.catch_up(float("inf"), None)
-        opened = [extractor.words.tokens[i] for i in buffer.shared(frozenset(), 0).ids]
+        opened = [extractor.table.tokens[i] for i in buffer.shared(frozenset(), 0).ids]
         for _ in ("from the file", "from the cache"):
             file_store = FileStore(known_words, cache, Mailboxes(()))
             file_store.update([Fingerprint(str(path), len(text), hash(text), 0)], print)
-            words, ids, spans, *_ = file_store.text()
+            words, ids, spans, *_ = file_store.joined()
             closed = [words[i] for i in ids]
             # A file with no word in it is left out, and so its buffer is too.
             assert closed == opened if spans else not any(map(str.isalpha, opened))

@@ -1,4 +1,4 @@
-"""What the two command lines share."""
+"""The options and error handling that `foreword` and `foreword-model` share."""
 
 import os
 import signal

@@ -18,6 +18,7 @@ _STOPPED = "The demo has stopped. Copy your text, run `foreword demo` again and 
 
 
 def run_demo(settings: Settings, port: int) -> None:
+    """Serve the demo page on a local port until Ctrl+C is pressed."""
     try:
         socket.create_server((_HOST, port)).close()
     except OSError as error:
@@ -31,6 +32,7 @@ def run_demo(settings: Settings, port: int) -> None:
 
 
 def _app(engine: Engine) -> App:
+    """Build the page, and the handler that answers each of its edits with a strip."""
     page = ui.page_fixed(
         ui.h1("Foreword", class_="mt-5"),
         ui.p("Type something. Click a word, or press Alt with its number, to insert it."),

@@ -21,12 +21,12 @@ from foreword.model.ids import TableIds
 
 SIZE_LIMIT = 256 * 10**6  # bytes
 
-_RULES = f"{rules_version()}.".encode()  # how each key begins
+_RULES = f"{rules_version()}.".encode()  # a key is this, a vocabulary's checksum and a fingerprint
 _HEADER = struct.Struct("<II")  # CRC-32 of the rest, and the length of the word list
 
 
 class Fingerprint(NamedTuple):
-    """One version of one file."""
+    """Identifies one version of one file, by its path, size and times."""
 
     path: str
     size: int
@@ -42,16 +42,16 @@ class Fingerprint(NamedTuple):
         return os.fsencode(f"{self.size}:{self.modified}:{self.changed}:{self.path}")
 
 
-class Entry(NamedTuple):
+class CacheEntry(NamedTuple):
     """A file's tokens, as indexes into `words`."""
 
     words: list[str]
     ids: TableIds
-    names: list[str]  # its tags and wikilinks
+    links: list[str]  # its tags and wikilinks
 
 
 class _NoPickleDisk(diskcache.Disk):  # type: ignore[misc]
-    """diskcache would unpickle, and so run, whatever a row told it to (CVE-2025-69872)."""
+    """Stores only bytes. By default diskcache would unpickle any row (CVE-2025-69872)."""
 
     def get(self, key: Any, raw: bool) -> bytes:
         if not raw or not isinstance(key, bytes):
@@ -68,7 +68,7 @@ class _NoPickleDisk(diskcache.Disk):  # type: ignore[misc]
 
 
 class _Store(diskcache.Cache):  # type: ignore[misc]
-    """It closes a database that it finds corrupt, since Windows deletes no open file."""
+    """Closes a database that it finds corrupt, since Windows deletes no open file."""
 
     def __init__(self, folder: str, **options: Any) -> None:
         try:
@@ -79,28 +79,30 @@ class _Store(diskcache.Cache):  # type: ignore[misc]
 
 
 class Cache:
+    """Maps a file's fingerprint to its tokens, in a database that all projects share."""
+
     def __init__(self, vocabulary_checksum: int = 0) -> None:
-        """Entries made with another vocabulary are not found, but can be purged."""
-        self._edition = _RULES + f"{vocabulary_checksum}:".encode()
+        """Open the cache. Entries made with another vocabulary are not found, but can be purged."""
+        self._key_prefix = _RULES + f"{vocabulary_checksum}:".encode()
         self._store: Any = None
         self._open()
         if self._store is None:  # a corrupt cache has just been deleted
             self._open()
 
-    def get(self, fingerprint: Fingerprint) -> Entry | None:
-        with self._guard():
+    def get(self, fingerprint: Fingerprint) -> CacheEntry | None:
+        with self._surviving_errors():
             if self._store is not None and (
-                value := self._store.get(self._edition + fingerprint.key)
+                value := self._store.get(self._key_prefix + fingerprint.key)
             ):
                 return _decode(value)
         return None
 
-    def put(self, entries: Mapping[Fingerprint, Entry]) -> None:
-        with self._guard():
+    def put(self, entries: Mapping[Fingerprint, CacheEntry]) -> None:
+        with self._surviving_errors():
             if self._store is not None and entries:
                 with self._store.transact():
                     for fingerprint, entry in entries.items():
-                        self._store.set(self._edition + fingerprint.key, _encode(entry))
+                        self._store.set(self._key_prefix + fingerprint.key, _encode(entry))
 
     def paths(self) -> list[str]:
         return sorted({_path_in(key) for key in self._keys()})
@@ -110,19 +112,19 @@ class Cache:
         self._erase(lambda key: not _is_current(key) or is_unwanted(_path_in(key)))
 
     def purge_older_rules(self) -> None:
-        """What they let through may be a secret by today's."""
+        """Erase the entries that other versions made, since they may hold what is now a secret."""
         self._erase(lambda key: not key.startswith(_RULES))
         if all(key.startswith(_RULES) for key in self._keys()):
             mark_as_current()
 
     def clear(self) -> None:
-        """Erase the rows first, since a running editor may keep the deleted files open."""
+        """Delete the cache. Its rows are erased first, since an editor may keep its files open."""
         self.purge(lambda _: True)
         self._discard()
 
     def _erase(self, is_stale: Callable[[bytes], bool]) -> None:
         is_erased = False
-        with self._guard():
+        with self._surviving_errors():
             if self._store is not None:
                 self._delete_rows(list(filter(is_stale, self._store)))
                 is_erased = True
@@ -140,12 +142,12 @@ class Cache:
             database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _keys(self) -> list[bytes]:
-        with self._guard():
+        with self._surviving_errors():
             return [] if self._store is None else list(self._store)
         return []
 
     def _open(self) -> None:
-        with self._guard():
+        with self._surviving_errors():
             folder = cache_folder()
             folder.mkdir(0o700, parents=True, exist_ok=True)
             folder.chmod(0o700)
@@ -171,7 +173,8 @@ class Cache:
         shutil.rmtree(cache_folder(), ignore_errors=True)
 
     @contextmanager
-    def _guard(self) -> Iterator[None]:
+    def _surviving_errors(self) -> Iterator[None]:
+        """Swallow the database's errors, and start a new cache if it is corrupt."""
         try:
             yield
         except (OSError, sqlite3.OperationalError, diskcache.Timeout):
@@ -195,16 +198,16 @@ def _is_current(key: bytes) -> bool:
         return False
 
 
-def _encode(entry: Entry) -> bytes:
-    words = "\n".join([" ".join(entry.words), *entry.names]).encode()
+def _encode(entry: CacheEntry) -> bytes:
+    words = "\n".join([" ".join(entry.words), *entry.links]).encode()
     body = words + entry.ids.astype("<i4").tobytes()
     return _HEADER.pack(zlib.crc32(body), len(words)) + body
 
 
-def _decode(value: bytes) -> Entry | None:
+def _decode(value: bytes) -> CacheEntry | None:
     checksum, length = _HEADER.unpack_from(value.ljust(_HEADER.size, b"\xff"))
     body = value[_HEADER.size :]
     if zlib.crc32(body) != checksum:
         return None
-    words, *names = body[:length].decode().split("\n")
-    return Entry(words.split(), np.frombuffer(body[length:], "<i4"), names)
+    words, *links = body[:length].decode().split("\n")
+    return CacheEntry(words.split(), np.frombuffer(body[length:], "<i4"), links)

@@ -12,6 +12,7 @@ from foreword.errors import describe_failure
 from foreword.files.mail import headers_of, messages_in, unquoted_prose
 from foreword.indexer.cache import Fingerprint
 
+# These match the names of mail folders, in several languages.
 _SENT = re.compile(
     r"\b(?:sent|outbox|gesendet\w*|envoy\w+|enviad[oa]s|inviat[ai]|verzonden|отправленные)\b",
     re.IGNORECASE,
@@ -29,6 +30,8 @@ _GMAIL_EXPORT = re.compile(r"including spam and trash", re.IGNORECASE)
 
 
 class _Envelope(NamedTuple):
+    """What a message's headers and folder say about whose it is."""
+
     sender: str
     recipients: tuple[str, ...]
     was_sent: bool  # it is filed as the writer's own
@@ -37,8 +40,10 @@ class _Envelope(NamedTuple):
 
 
 class Mailboxes:
+    """Works out the writer's addresses, and reads only the messages that were sent from them."""
+
     def __init__(self, addresses: Sequence[str]) -> None:
-        """With no `addresses`, the writer's are worked out from the mail."""
+        """Take the writer's stated addresses. With none, they are worked out from the mail."""
         self._stated = frozenset(address.strip().lower() for address in addresses)
         self.addresses = self._stated
         self._envelopes: dict[Fingerprint, list[_Envelope]] = {}
@@ -49,7 +54,7 @@ class Mailboxes:
         return not self.addresses and any(self._envelopes.values())
 
     def with_own_messages(self, fingerprints: Sequence[Fingerprint]) -> list[Fingerprint]:
-        """Of all the mail files that there are now."""
+        """Take all the current mail files, and return those that hold a message by the writer."""
         known = self._envelopes
         self._envelopes = {
             s: known[s] if s in known else self._envelopes_in(s) for s in fingerprints
@@ -61,7 +66,7 @@ class Mailboxes:
         ]
 
     def own_prose(self, fingerprint: Fingerprint) -> Iterator[str]:
-        """Raises OSError."""
+        """Yield what the writer wrote in each of their messages in a file. Raises OSError."""
         for message in messages_in(Path(fingerprint.path)):
             envelope = _envelope_of(message, fingerprint.path)
             if envelope and envelope.sender in self.addresses:
@@ -83,6 +88,7 @@ class Mailboxes:
 
 
 def _envelope_of(message: bytes, path: str) -> _Envelope | None:
+    """Read a message's headers. Return None for spam, deleted mail and mail with no sender."""
     headers = headers_of(message)
 
     def addresses(*fields: str) -> tuple[str, ...]:
@@ -117,7 +123,7 @@ def _mailbox_name(path: Path) -> str:
 
 
 def _writers_addresses(envelopes: list[_Envelope]) -> frozenset[str]:
-    """The senders in a Sent folder; or else the one address that is party to most messages."""
+    """Return the senders in a Sent folder, or else the one address that is in most messages."""
     if filed_as_sent := [envelope for envelope in envelopes if envelope.was_sent]:
         sure = {envelope.sender for envelope in filed_as_sent if not envelope.was_delivered}
         uses = Counter(envelope.sender for envelope in filed_as_sent)

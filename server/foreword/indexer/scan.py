@@ -1,4 +1,4 @@
-"""Finding the files that are in scope now, within the limits on how much is learned."""
+"""Scanning for the files that are to be learned from, within the limits on how much is learned."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -20,6 +20,11 @@ _REMEDY = "Narrow it with `exclude`, or name the folders of your writing in `lea
 
 
 class Scan:
+    """The files that were in scope at one moment. Making it walks the folders, but reads no text.
+
+    `files` and `mail` hold the fingerprints of the documents and of the mail files.
+    """
+
     def __init__(self, scope: LearningScope, warn: Callable[[str], None]) -> None:
         self.errors: dict[str, str] = {}  # by path, why a file or folder could not be read
         self._warn = warn
@@ -39,15 +44,15 @@ class Scan:
                     f"{walk.root} holds your home folder, so its subfolders are not read. "
                     "Name the folders of your writing in `learnFrom`."
                 )
-        fingerprints = list(self._fingerprints())
-        self.mail = sorted(self._mail_within_limit(s for s in fingerprints if is_mail(s.path)))
-        self.fingerprints = sorted(
-            self._text_within_limits(s for s in fingerprints if not is_mail(s.path))
+        files = list(self._found())
+        self.mail = sorted(self._mail_within_limit(file for file in files if is_mail(file.path)))
+        self.files = sorted(
+            self._text_within_limits(file for file in files if not is_mail(file.path))
         )
-        self._paths = {fingerprint.path for fingerprint in self.fingerprints}
+        self._paths = {fingerprint.path for fingerprint in self.files}
 
-    def rules_out(self, path: str) -> bool:
-        """Whether a file that some project once cached is one that this project must not."""
+    def excludes(self, path: str) -> bool:
+        """Tell whether this scope forbids a file, which another project may have cached."""
         if path in self._paths:
             return False
         file = Path(path)
@@ -57,8 +62,8 @@ class Scan:
                 return True
         return False
 
-    def _fingerprints(self) -> Iterator[Fingerprint]:
-        for path in dict.fromkeys([*self._named_mail, *self._files()]):  # roots may overlap
+    def _found(self) -> Iterator[Fingerprint]:
+        for path in dict.fromkeys([*self._named_mail, *self._paths_walked()]):  # roots may overlap
             try:
                 yield Fingerprint.of(path, os.lstat(path))
             except FileNotFoundError:
@@ -66,18 +71,18 @@ class Scan:
             except OSError as error:
                 self.errors[path] = f"cannot be read: {error.strerror}."
 
-    def _mail_within_limit(self, fingerprints: Iterator[Fingerprint]) -> Iterator[Fingerprint]:
+    def _mail_within_limit(self, files: Iterator[Fingerprint]) -> Iterator[Fingerprint]:
         total = 0
-        for fingerprint in fingerprints:
+        for fingerprint in files:
             if total + fingerprint.size > MOST_MAIL:
                 self._warn(f"Mail beyond {MOST_MAIL // 10**9} GB is not read. Name only Sent.")
             else:
                 total += fingerprint.size
                 yield fingerprint
 
-    def _text_within_limits(self, fingerprints: Iterator[Fingerprint]) -> Iterator[Fingerprint]:
+    def _text_within_limits(self, files: Iterator[Fingerprint]) -> Iterator[Fingerprint]:
         total = 0
-        for fingerprint in fingerprints:
+        for fingerprint in files:
             if fingerprint.size > LARGEST_FILE:
                 self._warn(f"Files over {LARGEST_FILE // 10**6} MB are not learned from.")
             elif (total := total + fingerprint.size) > MOST_TEXT:
@@ -86,7 +91,7 @@ class Scan:
             else:
                 yield fingerprint
 
-    def _files(self) -> Iterator[str]:
+    def _paths_walked(self) -> Iterator[str]:
         visits: Iterator[Visit] = chain.from_iterable(self._walks)
         for visit in islice(visits, MOST_ENTRIES):
             if visit.error:
@@ -102,5 +107,5 @@ def _plain_name(name: str) -> str | None:
 
 
 def _is_home(folder: Path) -> bool:
-    """The home folder or one above it. Only the files that lie directly in it are read."""
+    """Tell whether a folder is the home folder or lies above it."""
     return Path.home().resolve().is_relative_to(folder)

@@ -1,30 +1,27 @@
-"""The worker process that reads the writer's files and follows their changes."""
+"""The indexer's main loop: scan the writer's files, read the changed ones, and send a new index."""
 
 import os
 import time
-
-import numpy as np
 
 from foreword.indexer.cache import Cache
 from foreword.indexer.file_store import FileStore
 from foreword.indexer.mailboxes import Mailboxes
 from foreword.indexer.scan import Scan
 from foreword.learning.compounds import compounds_in
-from foreword.learning.index import Snapshot, sorted_places
+from foreword.learning.index import Snapshot, send, sorted_positions
 from foreword.learning.known_words import KnownWords
 from foreword.learning.scope import LearningScope
-from foreword.model.ids import NO_IDS
 from foreword.model.vocabulary import Lexicon, Vocabulary
 from foreword.runtime.background import Connection, Progress, WorkerWarning
 
 # Files are polled, which works with every client and file system, but only while someone writes.
 _SHORTEST_PAUSE_S, _URGENT_PAUSE_S, _WATCH_S = 1.0, 0.05, 60.0
-_PAUSE_PER_SCAN = 30
+_PAUSE_PER_SCAN = 30  # times the processor time that the scan took
 _MOST_NAMED = 5  # files in one message
 
 
 def follow_files(scope: LearningScope, connection: Connection) -> None:
-    """Index, then scan again for as long as the parent keeps saying that the writer is active."""
+    """Index the files, and scan again for as long as the server says that the writer is active."""
     if hasattr(os, "nice"):
         os.nice(10)
     lexicons: list[Lexicon] = connection.recv()
@@ -39,7 +36,10 @@ def follow_files(scope: LearningScope, connection: Connection) -> None:
 
 
 def _wait_for_next_scan(connection: Connection, pause: float, active_at: float) -> float:
-    """Returns when the writer was last active. Each message says so, and whether to hurry."""
+    """Sleep until a scan is due, and return the time at which the writer was last active.
+
+    Each message from the server is a sign of activity, and is True if the scan is urgent.
+    """
     due = time.monotonic() + pause
     while True:
         is_watching = due < active_at + _WATCH_S
@@ -52,6 +52,8 @@ def _wait_for_next_scan(connection: Connection, pause: float, active_at: float) 
 
 
 class _Indexer:
+    """Keeps the files' tokens between scans, and tells the server what has changed."""
+
     def __init__(
         self, known_words: KnownWords, scope: LearningScope, connection: Connection
     ) -> None:
@@ -65,24 +67,22 @@ class _Indexer:
         self._named: set[str] = set()
 
     def update(self, scan: Scan) -> None:
+        """Read what a scan has found to be new, and send a snapshot if anything has changed."""
         addresses = self._mailboxes.addresses
         own_mail = self._mailboxes.with_own_messages(scan.mail)
         if addresses != self._mailboxes.addresses:  # what was read of the mail no longer holds
-            self._file_store.update(scan.fingerprints, self._report)
+            self._file_store.update(scan.files, self._report)
             self._has_sent = False
-        has_changed = self._file_store.update(scan.fingerprints + own_mail, self._report)
+        has_changed = self._file_store.update(scan.files + own_mail, self._report)
         self._report_errors(scan.errors | self._mailboxes.errors | self._file_store.errors)
         if self._mailboxes.is_writer_unknown:
             self.warn("Your mail does not show which address is yours. Name it in `mailAddresses`.")
         if self._has_sent and not has_changed:
             return
-        self._cache.purge(scan.rules_out)
-        words, ids, spans, recurring, names = self._file_store.text()
-        self._connection.send(
-            Snapshot(words, spans, recurring, names, compounds_in(ids, words), NO_IDS, NO_IDS)
-        )
-        self._connection.send_bytes(sorted_places(ids).view(np.uint8))
-        self._connection.send_bytes(ids.view(np.uint8))
+        self._cache.purge(scan.excludes)
+        words, ids, spans, recurring, links = self._file_store.joined()
+        compounds, order = compounds_in(ids, words), sorted_positions(ids)
+        send(self._connection, Snapshot(words, spans, recurring, links, compounds, ids, order))
         self._has_sent = True
 
     def warn(self, message: str) -> None:

@@ -1,4 +1,7 @@
-"""Where the cache lies, and which rules filled it. Asking this opens no database."""
+"""Where the learning cache lies, and which version of the code filled it.
+
+The server asks this too, so nothing here opens the cache's database.
+"""
 
 import hashlib
 import os
@@ -33,6 +36,7 @@ def cache_folder() -> Path:
 
 
 def may_hold_older_entries() -> bool:
+    """Tell whether there is a cache that this version of the rules has not yet purged."""
     return os.path.lexists(cache_folder()) and not os.path.lexists(_marker())
 
 

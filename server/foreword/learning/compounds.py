@@ -1,4 +1,4 @@
-"""Hyphenated compounds, which the tokeniser takes apart, put together again."""
+"""Counting hyphenated compounds, which the tokeniser takes apart at their hyphens."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -16,6 +16,7 @@ _HYPHEN = SPECIAL_TOKENS.index("-")
 
 
 def compounds_in(ids: AnyIds, tokens: Sequence[str]) -> CompoundCounts:
+    """Count the compounds in a text. `tokens` holds the token of each id."""
     joints = np.flatnonzero(ids[1:-1] == _HYPHEN) + 1
     chains: list[list[int]] = []
     last_joint = -3

@@ -1,4 +1,9 @@
-"""From prose to what it may teach. Open documents and files on disk both come through here."""
+"""Turning prose into the tokens that may be learned. Open documents and files both pass here.
+
+A word that no model knows could be a password. It is "confirmed" as an ordinary word once its
+document uses it in a full sentence. An unconfirmed word is suggested in its own document only,
+unless a second file has it too.
+"""
 
 from collections.abc import Container, Iterable
 from typing import NamedTuple
@@ -18,50 +23,73 @@ from foreword.text.secrets.unknown_words import hide_unknown_secrets
 from foreword.text.tokens import is_term, is_word, tokenise
 from foreword.text.wrapping import join_certain_wraps
 
+# A word with digits, such as `k8s`, looks like a short password, so it takes more to confirm one.
 _SENTENCES_FOR_A_TERM = 3
 
 
 class BlockTokens(NamedTuple):
+    """The tokens of a stretch of prose."""
+
     ids: TableIds
-    # Each use of a word that the dictionary lacks, outside any running sentence.
-    loose: TableIds
-    names: tuple[str, ...] = ()  # its tags and wikilinks
+    unknown_in_fragments: TableIds  # each use of an unknown word outside any full sentence
+    links: tuple[str, ...] = ()  # its tags and wikilinks
 
     @classmethod
-    def of_parts(cls, parts: Iterable["BlockTokens"]) -> "BlockTokens":
+    def joined(cls, parts: Iterable["BlockTokens"]) -> "BlockTokens":
         parts = list(parts)
-        names = tuple(name for part in parts for name in part.names)
-        return cls(joined(part.ids for part in parts), joined(part.loose for part in parts), names)
+        return cls(
+            joined(part.ids for part in parts),
+            joined(part.unknown_in_fragments for part in parts),
+            tuple(link for part in parts for link in part.links),
+        )
 
 
 class DocumentTokens(NamedTuple):
-    """A whole document, as other documents may know it."""
+    """The tokens of a whole document, and which of its unknown words it does not confirm."""
 
     ids: TableIds
-    # Its words that could be passwords: unknown to the dictionary, and not vouched for.
-    lone: TableIds
+    unconfirmed: TableIds
 
 
 class TokenExtractor:
+    """Tokenises redacted prose, and hides the secrets that only a knowledge of words reveals."""
+
     def __init__(self, known_words: KnownWords) -> None:
-        self.words = TokenTable()
+        self.table = TokenTable()
         self._known_words = known_words
 
-    def read(self, prose: str) -> BlockTokens:
-        """Reading paragraphs one by one gives the same as reading them together."""
+    def block_tokens(self, prose: str) -> BlockTokens:
+        """Tokenise some paragraphs. Doing so one by one or all together gives the same tokens."""
         if not prose:
             return BlockTokens(NO_IDS, NO_IDS)
         is_known = self._known_words.knows
         prose = hide_unknown_secrets(join_certain_wraps(prose), is_known)
         if QUOTE_MARKER in prose:
-            prose = "\n".join(map(self._without_others_style, prose.split("\n")))
+            prose = "\n".join(map(self._topic_words_if_quoted, prose.split("\n")))
         tokens = self._known_words.in_usual_spelling(tokenise(prose))
         in_fragments = tokenise(" ".join(fragments_of(prose)))
-        loose = [token for token in in_fragments if is_word(token) and not is_known(token)]
-        return BlockTokens(self.words.ids_of(tokens), self.words.ids_of(loose), links_in(prose))
+        unknown = [token for token in in_fragments if is_word(token) and not is_known(token)]
+        return BlockTokens(self.table.ids_of(tokens), self.table.ids_of(unknown), links_in(prose))
 
-    def _without_others_style(self, paragraph: str) -> str:
-        """Of a quoted one, only the names and the words that show its subject are kept."""
+    def document_tokens(self, all_blocks: BlockTokens) -> DocumentTokens:
+        """Hide a whole document's seed phrases, and find the words that it does not confirm."""
+        ids = without_seed_phrases(all_blocks.ids, self.table.seed_roles)
+        uses = np.bincount(ids, minlength=len(self.table))
+        in_fragments = np.bincount(all_blocks.unknown_in_fragments, minlength=len(self.table))
+        in_sentences = uses - in_fragments
+        tokens = self.table.tokens
+        seldom = np.flatnonzero((uses > 0) & (in_sentences < _SENTENCES_FOR_A_TERM)).tolist()
+        unconfirmed = [word for word in seldom if in_sentences[word] <= 0 or is_term(tokens[word])]
+        return DocumentTokens(ids, np.array(unconfirmed, np.int32))
+
+    def shareable_ids(self, document: DocumentTokens, recurring: Container[str]) -> TableIds:
+        """Return a document's ids with `<unk>` for each unconfirmed word that does not recur."""
+        tokens = self.table.tokens
+        withheld = [word for word in document.unconfirmed.tolist() if tokens[word] not in recurring]
+        return np.where(np.isin(document.ids, withheld), np.int32(UNKNOWN_ID), document.ids)
+
+    def _topic_words_if_quoted(self, paragraph: str) -> str:
+        """Reduce a quoted paragraph to its names and rare words, so that no style is learned."""
         if not paragraph.startswith(QUOTE_MARKER):
             return paragraph
         tokens = self._known_words.in_usual_spelling(tokenise(paragraph[1:]))
@@ -69,42 +97,27 @@ class TokenExtractor:
         for token in tokens:
             if is_word(token) and token != "I" and self._known_words.is_topical(token):
                 # Only the words of a name stay side by side.
-                kept.append(
-                    token if token[0].isupper() else f"{OPAQUE_MARKER} {token} {OPAQUE_MARKER}"
-                )
+                is_name = token[0].isupper()
+                kept.append(token if is_name else f"{OPAQUE_MARKER} {token} {OPAQUE_MARKER}")
             elif kept and not kept[-1].endswith(OPAQUE_MARKER):
                 kept.append(OPAQUE_MARKER)
         return " ".join([OPAQUE_MARKER, *kept])
 
-    def lesson(self, reading: BlockTokens) -> DocumentTokens:
-        """`reading` is of a whole document, since any part of it can vouch for a word."""
-        ids = without_seed_phrases(reading.ids, self.words.seed_roles)
-        in_sentences = np.bincount(ids, minlength=len(self.words))
-        is_used = in_sentences > 0
-        in_sentences -= np.bincount(reading.loose, minlength=len(self.words))
-        # A term with digits looks like a short password, so it takes more to vouch for one.
-        tokens = self.words.tokens
-        doubtful = np.flatnonzero(is_used & (in_sentences < _SENTENCES_FOR_A_TERM)).tolist()
-        lone = [word for word in doubtful if in_sentences[word] <= 0 or is_term(tokens[word])]
-        return DocumentTokens(ids, np.array(lone, np.int32))
-
-    def shared(self, lesson: DocumentTokens, recurring: Container[str]) -> TableIds:
-        """Its tokens without the lone words, except those that stand in two files."""
-        tokens = self.words.tokens
-        withheld = [word for word in lesson.lone.tolist() if tokens[word] not in recurring]
-        return np.where(np.isin(lesson.ids, withheld), np.int32(UNKNOWN_ID), lesson.ids)
-
 
 def without_seed_phrases(ids: TableIds, roles: SeedRoles) -> TableIds:
+    """Return the ids with `<other>` in place of each word of a wallet's seed phrase."""
     if phrases := list(seed_phrases(ids, roles)):
         ids = ids.copy()
         ids[np.concatenate(phrases)] = OPAQUE_ID
     return ids
 
 
-def is_writing(document: Document, name: str) -> bool:
-    """Logs, keys and files of passwords are not, and teach nothing even to themselves."""
-    if document.is_too_long or skip_reason_for_name(name):
+def is_learnable(document: Document, file_name: str) -> bool:
+    """Tell whether a document is a person's writing, and not a log, a key or a list of passwords.
+
+    One that is not teaches nothing, even to itself.
+    """
+    if document.is_too_long or skip_reason_for_name(file_name):
         return False
     opening = "".join(document.take(range(len(document.lines)), OPENING)) or document.lines[0]
     return not skip_reason_for_text(opening[:OPENING], document.syntax)

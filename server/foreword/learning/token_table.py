@@ -1,4 +1,4 @@
-"""Ids for the tokens of the writer's text, which owe nothing to any model's ids."""
+"""Numbering the tokens of the writer's text, independently of any model."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from foreword.text.tokens import HEADING, SPECIAL_TOKENS
 
 
 class TokenTable:
-    """The marks have the ids that they have everywhere. Words follow as they are met."""
+    """A growing list of tokens: first the special ones, and then words as they are met."""
 
     def __init__(self) -> None:
         self.tokens = list(SPECIAL_TOKENS)
@@ -26,17 +26,19 @@ class TokenTable:
         return self._ids.get(token)
 
     def ids_of(self, tokens: Sequence[str]) -> TableIds:
+        """Return the ids of some tokens, adding those that are new."""
         if not tokens:
             return NO_IDS
         ids = list(map(self._ids.get, tokens))
         if None in ids:
-            for place, token in enumerate(tokens):
-                if ids[place] is None:
-                    ids[place] = self._add(token)
+            for position, token in enumerate(tokens):
+                if ids[position] is None:
+                    ids[position] = self._add(token)
         return np.array(ids, np.int32)
 
     @property
     def seed_roles(self) -> SeedRoles:
+        """For each id, whether its token could be part of a wallet's seed phrase."""
         if new := self.tokens[len(self._seed_roles) :]:
             self._seed_roles = np.append(self._seed_roles, seed_roles(new))
         return self._seed_roles

@@ -1,4 +1,4 @@
-"""Waiting for the neural model: until the deadline for a reply, and after it for a better one."""
+"""Waiting for the neural model: until a reply's deadline, and after that for a better answer."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,35 +7,31 @@ from contextlib import suppress
 from foreword.engine.engine import Answer
 from foreword.lsp.editor import Editor
 
+# Tells whether a request still matters, which it does until the text changes or the cursor moves.
+IsCurrent = Callable[[], bool]
 
-class Patience:
+
+class Waiter:
+    """Asks the engine again each time that a worker has sent something, while an answer is pending.
+
+    The event loop stays free meanwhile, so the editor's other messages are not held up.
+    """
+
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
-        self._cursor: object = None  # the one last asked about
-        self._watchers: set[asyncio.Task[None]] = set()
+        self._watchers: set[asyncio.Task[None]] = set()  # since the loop holds tasks only weakly
 
-    def is_at(self, cursor: object) -> bool:
-        return cursor == self._cursor
-
-    def give_up(self) -> None:
-        """The text has changed, or the cursor has moved."""
-        self._cursor = None
-
-    async def best(
+    async def answer(
         self,
-        cursor: object,
         ask: Callable[[], Answer],
+        is_current: IsCurrent,
         deadline_ms: int,
-        when_better: Callable[[], None] | None = None,
         empty_deadline_ms: int = 0,
     ) -> Answer:
-        """Ask again as the network catches up, until the deadline, an edit or a move.
+        """Return the best answer that `ask` gives by the deadline.
 
-        If there is nothing to show at first, `empty_deadline_ms` is the deadline where it is later.
+        If its first answer shows nothing, the later of the two deadlines applies.
         """
-        if self._cursor != cursor:  # the list and ghost text may wait side by side
-            self._cursor = cursor
-        cursor = self._cursor
         asked_at = asyncio.get_running_loop().time()
         answer = ask()
         if not answer.is_pending:
@@ -43,26 +39,32 @@ class Patience:
         wait_ms = deadline_ms if answer.shown else max(deadline_ms, empty_deadline_ms)
         with suppress(TimeoutError):
             async with asyncio.timeout_at(asked_at + wait_ms / 1000):
-                while answer.is_pending and await self._has_news_for(cursor):
+                while answer.is_pending and await self._may_have_improved(is_current):
                     answer = ask()
-        if answer.is_pending and when_better:
-            watcher = asyncio.create_task(self._watch(cursor, ask, answer, when_better))
-            self._watchers.add(watcher)  # since the loop holds tasks only weakly
-            watcher.add_done_callback(self._watchers.discard)
         return answer
 
-    async def _watch(
-        self, cursor: object, ask: Callable[[], Answer], given: Answer, tell: Callable[[], None]
+    def watch(
+        self,
+        ask: Callable[[], Answer],
+        is_current: IsCurrent,
+        given: Answer,
+        on_better: Callable[[], None],
     ) -> None:
-        """So that nothing flickers, this tells only of a final answer that shows something else."""
-        if cursor is not self._cursor:
-            return
-        answer = ask()
-        while answer.is_pending and await self._has_news_for(cursor):
-            answer = ask()
-        if not answer.is_pending and answer.shown and answer.shown != given.shown:
-            tell()
+        """Call `on_better` later if the final answer shows something other than the one given."""
 
-    async def _has_news_for(self, cursor: object) -> bool:
-        await self._editor.news()
-        return cursor is self._cursor
+        async def watch() -> None:
+            if not is_current():
+                return
+            answer = ask()
+            while answer.is_pending and await self._may_have_improved(is_current):
+                answer = ask()
+            if not answer.is_pending and answer.shown and answer.shown != given.shown:
+                on_better()
+
+        watcher = asyncio.create_task(watch())
+        self._watchers.add(watcher)
+        watcher.add_done_callback(self._watchers.discard)
+
+    async def _may_have_improved(self, is_current: IsCurrent) -> bool:
+        await self._editor.wait_for_callback()
+        return is_current()

@@ -1,4 +1,4 @@
-"""The editor as the engine's host: warnings, progress, and chores on the event loop."""
+"""The editor as the engine's host: it shows warnings and progress, and runs callbacks."""
 
 import asyncio
 from concurrent.futures import Future
@@ -16,7 +16,7 @@ WAITS_FOR_GHOST_TEXT = "foreword/waitsForGhostText"
 
 
 class _Indicator:
-    """One task's progress. Its token may be used only once the client has accepted it."""
+    """One task's progress bar. Its token may be used only once the client has accepted it."""
 
     def __init__(self, server: LanguageServer, token: str, title: str) -> None:
         self._server = server
@@ -49,6 +49,8 @@ class _Indicator:
 
 
 class Editor(Host):
+    """A host that speaks through the protocol, and runs callbacks on the server's event loop."""
+
     def __init__(self, server: LanguageServer) -> None:
         super().__init__(self._show_message)
         self._server = server
@@ -70,7 +72,7 @@ class Editor(Host):
             self._indicators[title].report(percent)
 
     def show_problem(self, setting: str, message: str) -> None:
-        """A message cannot be taken back, so clients that can do better are told another way."""
+        """Send a problem to a client that can withdraw it later, and a plain message to others."""
         if self.has_capability(PROBLEM):
             self._server.protocol.notify(PROBLEM, {"setting": setting, "message": message})
         else:
@@ -80,12 +82,13 @@ class Editor(Host):
         with suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(self._run_next)
 
-    async def news(self) -> None:
-        """Wait until the next chore has run."""
+    async def wait_for_callback(self) -> None:
+        """Wait until the next callback has run."""
         self._callback_ran.clear()
         await self._callback_ran.wait()
 
     def has_capability(self, name: str) -> bool:
+        """Tell whether the client has announced one of Foreword's own capabilities."""
         experimental = self._server.client_capabilities.experimental
         return isinstance(experimental, dict) and experimental.get(name) is True
 

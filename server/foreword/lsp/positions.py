@@ -1,4 +1,4 @@
-"""The protocol's columns, counted in the client's code units, and ours, counted in characters."""
+"""Converting between the protocol's columns, in code units, and ours, in characters."""
 
 from lsprotocol import types
 
@@ -8,11 +8,13 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 
 
 class PositionCodec:
+    """Converts positions for the encoding that the client has chosen, such as UTF-16."""
+
     def __init__(self, encoding: str) -> None:
         self._codec, self._unit_size = _CODECS[encoding]
 
     def read(self, document: Document, position: types.Position) -> Position:
-        """A position past the end of a line or of the document means that end."""
+        """Convert a client's position. One past the end of a line or document means that end."""
         if position.line >= len(document.lines):
             return document.end
         line = document.lines[position.line]
@@ -26,7 +28,7 @@ class PositionCodec:
     def range_of(
         self, document: Document, at: Position, before: str, after: str = ""
     ) -> types.Range:
-        """The range of some text on either side of `at`."""
+        """Return the client's range for the texts `before` and `after`, on either side of `at`."""
         line = document.lines[at.line]
         column = at.column if line.isascii() else self._units(line[: at.column])
         start, end = column - self._units(before), column + self._units(after)

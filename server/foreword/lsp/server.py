@@ -1,4 +1,4 @@
-"""Wires a Session to pygls, which serves as transport only."""
+"""Connecting a `Session` to pygls, which serves only to carry the messages."""
 
 import logging
 import os
@@ -31,7 +31,7 @@ class _Protocol(LanguageServerProtocol):
         return self._shutdown
 
     def handle_message(self, message: Any) -> None:
-        """Before `initialize` and after `shutdown`, requests fail and notifications are dropped."""
+        """Handle a message, but refuse those that come before `initialize` or after `shutdown`."""
         method = getattr(message, "method", None)
         refusal: JsonRpcException
         if self._shutdown and method not in (None, types.EXIT):
@@ -67,6 +67,8 @@ class _Protocol(LanguageServerProtocol):
 
 
 class _Server(LanguageServer):
+    """Routes each of the protocol's methods to the session."""
+
     protocol: _Protocol
 
     def __init__(self) -> None:
@@ -85,7 +87,7 @@ class _Server(LanguageServer):
             types.TEXT_DOCUMENT_INLINE_COMPLETION, session.ghost, types.InlineCompletionOptions()
         )
         self._on("foreword/strip", session.strip)
-        self._on("foreword/cursor", session.note_cursor)
+        self._on("foreword/cursor", session.cursor_moved)
 
     def _on(self, method: str, handler: Callable[..., object], options: object = None) -> None:
         # pygls marks a handler with attributes, which a bound method cannot take.
@@ -100,6 +102,7 @@ class _Server(LanguageServer):
 
 
 def serve() -> None:
+    """Run the language server on standard input and output until the client ends it."""
     # pygls and asyncio log messages, results and exceptions whole, with the writer's text in them.
     logging.disable()
     server = _Server()
@@ -108,7 +111,7 @@ def serve() -> None:
 
 
 def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
-    """Workers inherit the standard streams, so the protocol moves off them.
+    """Move the protocol off the standard streams, which workers inherit, and return its own.
 
     On Windows, a Python child cannot start while its parent waits on a pipe that they share.
     """

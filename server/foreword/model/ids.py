@@ -3,11 +3,11 @@
 An id means something only within its own numbering. All these arrays hold 32-bit integers, but
 each type names its axis differently, so mypy rejects an array that is passed in place of another.
 
-The special tokens (`<s>`, punctuation and the like) have the same ids in the first three
-numberings, and the words follow them.
+The special tokens (`<s>`, punctuation and the like) have the same ids in every
+numbering, and the words follow them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NewType, TypeVar, cast
 
 import numpy as np
@@ -15,22 +15,19 @@ from numpy.typing import NDArray
 
 from foreword.text.tokens import CLOSING_MARKS, OPAQUE, SPECIAL_TOKENS, START, UNKNOWN
 
-_Model = NewType("_Model", int)
-_Table = NewType("_Table", int)
-_Index = NewType("_Index", int)
-_Subword = NewType("_Subword", int)
-_Position = NewType("_Position", int)
+_ModelAxis = NewType("_ModelAxis", int)
+_TableAxis = NewType("_TableAxis", int)
+_IndexAxis = NewType("_IndexAxis", int)
+_PositionAxis = NewType("_PositionAxis", int)
 
 # Numbered by one model's `Vocabulary`.
-ModelIds = np.ndarray[tuple[_Model], np.dtype[np.int32]]
+ModelIds = np.ndarray[tuple[_ModelAxis], np.dtype[np.int32]]
 # Numbered by a `TokenTable`, in the order in which the writer's text first used them.
-TableIds = np.ndarray[tuple[_Table], np.dtype[np.int32]]
+TableIds = np.ndarray[tuple[_TableAxis], np.dtype[np.int32]]
 # Numbered by the `Index` of the writer's files, in alphabetical order.
-IndexIds = np.ndarray[tuple[_Index], np.dtype[np.int32]]
-# Numbered by the neural model's tokeniser.
-SubwordIds = np.ndarray[tuple[_Subword], np.dtype[np.int32]]
+IndexIds = np.ndarray[tuple[_IndexAxis], np.dtype[np.int32]]
 # These are not ids, but positions in an array of them.
-Positions = np.ndarray[tuple[_Position], np.dtype[np.int32]]
+Positions = np.ndarray[tuple[_PositionAxis], np.dtype[np.int32]]
 # For code that works in the same way with any numbering.
 AnyIds = NDArray[np.int32]
 SameIds = TypeVar("SameIds", bound=AnyIds)
@@ -50,3 +47,8 @@ MOST_TOKENS = 1 << 20
 def joined(parts: Iterable[SameIds]) -> SameIds:
     """Concatenate arrays of ids, of which there may be none."""
     return cast(SameIds, np.concatenate([NO_IDS, *parts]))
+
+
+def appended(ids: SameIds, more: Sequence[int] | AnyIds) -> SameIds:
+    """Return a copy of an array of ids, with more at its end."""
+    return cast(SameIds, np.append(ids, np.asarray(more, np.int32)))

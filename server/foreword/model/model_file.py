@@ -30,6 +30,8 @@ _REMEDY = "Build it again with `foreword-model build`, or choose another model."
 
 @dataclass(frozen=True)
 class ModelFile:
+    """An opened model: its facts from the JSON directory, and its sections as bytes."""
+
     path: Path
     facts: dict[str, Any]
     sections: dict[str, Bytes]
@@ -46,7 +48,7 @@ class ModelFile:
 
 
 def file_version(path: Path) -> tuple[int, int] | None:
-    """It differs once the file has been written, replaced or removed."""
+    """Return a value that changes when a file is written, replaced or removed."""
     try:
         status = path.stat()
     except OSError:
@@ -55,7 +57,10 @@ def file_version(path: Path) -> tuple[int, int] | None:
 
 
 def open_model(path: Path) -> ModelFile:
-    """It is read whole: a mapped file would kill the process when another is copied over it."""
+    """Read and check a model, or raise ForewordError.
+
+    It is read whole, because a mapped file would kill the process when another is copied over it.
+    """
     try:
         with path.open("rb") as file:
             length, checksum, directory_offset = _read_header(file, path)
@@ -75,7 +80,7 @@ def open_model(path: Path) -> ModelFile:
 
 
 def _read_header(file: BinaryIO, path: Path) -> tuple[int, int, int]:
-    """The length, the checksum and the offset of the directory."""
+    """Check the header, and return the length, the checksum and the directory's offset."""
     header = file.read(_HEADER.size)
     if not MAGIC.startswith(header[: len(MAGIC)]):
         raise ForewordError(f"This is not a Foreword model: {path}. {_REMEDY}")
@@ -99,7 +104,7 @@ def _checksum(file: BinaryIO, length: int, directory_offset: int) -> int:
 
 
 def write_model(path: Path, facts: Mapping[str, Any], sections: Mapping[str, Path]) -> None:
-    """Join files that each hold one section."""
+    """Write a model from its facts and from files that each hold one section."""
     with replacing(path) as file:
         file.write(bytes(_HEADER.size))
         spans = {}
@@ -120,7 +125,7 @@ def write_model(path: Path, facts: Mapping[str, Any], sections: Mapping[str, Pat
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole."""
+    """Yield a new file that replaces `path` only once it has been written whole."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with partial.open("w+b") as file:

@@ -1,4 +1,8 @@
-"""Back-off n-gram tables: from the last few tokens to a probability for every token."""
+"""Back-off n-gram tables, which give a probability for every token from the last few tokens.
+
+The contexts form a trie that is read from the latest token backwards. A token's score comes from
+the longest context that lists it, times the back-off weights of the longer contexts that do not.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,6 +26,8 @@ class Level:
 
 
 class Tables:
+    """Reads the packed n-grams of a model file in place."""
+
     def __init__(self, model: ModelFile) -> None:
         sections = model.sections
         self.unigrams = sections["unigrams"].view("<f4")
@@ -40,7 +46,7 @@ class Tables:
         ]
 
     def distribution(self, history: ModelIds, size: int = 0) -> Distribution:
-        """Normalised here, whatever the smoothing, and padded with zeros to `size`."""
+        """Return the normalised distribution after a history, padded with zeros to `size`."""
         scores = np.zeros(max(size, len(self.unigrams)), np.float32)
         rows = []
         weight = 1.0
@@ -56,7 +62,7 @@ class Tables:
         return scores
 
     def score(self, history: Sequence[int], token: int) -> float:
-        """One token's score as stored: with no topic, and not normalised."""
+        """Return one token's score as it is stored, with no topics and no normalising."""
         score = float(self.unigrams[token])
         for level, context in self._matches(history):
             found = level.followers.find(token, *level.follower_rows.row(context))
@@ -67,7 +73,7 @@ class Tables:
         return score
 
     def _matches(self, history: Sequence[int]) -> Iterator[tuple[Level, int]]:
-        """The stored contexts that end the history, shortest first."""
+        """Yield the stored contexts with which the history ends, shortest first."""
         context = 0
         for level, token in zip(self.levels, reversed(history), strict=False):
             found = level.contexts.find(token, *level.context_rows.row(context))

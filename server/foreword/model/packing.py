@@ -5,17 +5,19 @@ from bisect import bisect_left, bisect_right
 import numpy as np
 from numpy.typing import NDArray
 
+# A code is a quantised probability or back-off weight: an index into a table of values.
 CODE_BITS = 7
 CODES = 1 << CODE_BITS
 Bytes = NDArray[np.uint8]
 
 
 def entry_width(vocabulary_size: int) -> int:
-    """Bytes for a token's id together with a code."""
+    """Return the number of bytes that hold a token's id together with a code."""
     return 3 if vocabulary_size <= 1 << (24 - CODE_BITS) else 4
 
 
 def pack_entries(ids: NDArray[np.integer], codes: NDArray[np.integer], width: int) -> bytes:
+    """Pack ids and codes into `width` bytes each, as `Entries` reads them."""
     packed = (ids.astype("<u4") << CODE_BITS) | codes.astype("<u4")
     return packed.view(np.uint8).reshape(-1, 4)[:, :width].tobytes()
 
@@ -42,6 +44,7 @@ class Entries:
         return index if index < stop and self[index] == token else None
 
     def unpack(self, start: int, stop: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Return the ids and the codes of a run of entries."""
         packed = self._raw[start:stop].astype(np.int64)
         return (packed & self._mask) >> CODE_BITS, packed & (CODES - 1)
 
@@ -58,13 +61,14 @@ class Offsets:
         self._wraps = wraps.data.cast("I")
 
     def row(self, index: int) -> tuple[int, int]:
+        """Return the start and stop of a row's entries."""
         return (
             self._low[index] + 256 * bisect_right(self._wraps, index),
             self._low[index + 1] + 256 * bisect_right(self._wraps, index + 1),
         )
 
     def owners(self, entries: NDArray[np.int64]) -> NDArray[np.int64]:
-        """The row that each of some entries lies in. They rise, and only their span is read."""
+        """Return the row in which each entry lies. The entries must be in rising order."""
         rows = range(len(self._low) - 1)
         first, last = (
             bisect_right(rows, e, key=lambda r: self.row(r)[1]) for e in entries[[0, -1]]

@@ -1,7 +1,7 @@
-"""Leaning towards the words of whichever of the model's sources a paragraph resembles.
+"""Favouring the words of whichever of the model's corpora the current paragraph resembles.
 
-A mixture of topics (Iyer and Ostendorf, 1999), applied by rescaling the n-grams' scores. It looks
-at the current paragraph alone, and remembers nothing.
+Each corpus that the model was built from is a topic, and the n-gram scores are rescaled by a
+mixture of the likeliest topics (Iyer and Ostendorf, 1999).
 """
 
 from functools import cache
@@ -14,11 +14,13 @@ from foreword.model.model_file import ModelFile
 NATS_PER_CODE = 0.05
 
 _REACH = 80  # tokens
-_EVIDENCE = 0.8  # of a word, since neighbouring words are not independent witnesses
-_MIXED = 5
+_EVIDENCE = 0.8  # the weight of each word, since neighbouring words are not independent
+_MIXED = 5  # topics
 
 
 class Topics:
+    """Holds how much commoner or rarer each common word is in each topic than overall."""
+
     def __init__(self, model: ModelFile) -> None:
         self._words = model.sections["topics.words"].view("<u4").astype(np.intp)
         self._log_priors = np.log(model.sections["topics.priors"].view("<f4"))
@@ -30,6 +32,7 @@ class Topics:
         self._ratios = cache(self._decode)
 
     def reshape(self, scores: Distribution, history: ModelIds) -> None:
+        """Rescale `scores` in place, by the topics that fit the history's last paragraph."""
         history = history[-_REACH:]
         paragraph = history[np.flatnonzero(history == START_ID).max(initial=0) :]
         rows = self._rows[paragraph]

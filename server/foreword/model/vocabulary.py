@@ -1,10 +1,15 @@
-"""Numbers for tokens: the marks, then the model's words, then an overlay of the writer's own."""
+"""A model's tokens and their ids.
+
+The ids run through three ranges. First come the special tokens, such as `<s>` and punctuation. Then
+come the model's words in alphabetical order, so that those with one prefix are a slice. Last come
+the user words, which the model lacks and which are added as the writer's text is read.
+"""
 
 import zlib
 from bisect import bisect_left, insort
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +22,7 @@ from foreword.model.ids import (
     UNKNOWN_ID,
     AnyIds,
     ModelIds,
+    appended,
 )
 from foreword.text.case import fold, lower, plain
 from foreword.text.sentences import capital_is_forced, roles_of
@@ -31,10 +37,12 @@ _LAST_CHARACTER = chr(0x10FFFF)
 
 
 class Variant(NamedTuple):
+    """One word in its American and its British spelling."""
+
     american: str
     british: str
     rule: str  # such as `o/ou`; a writer may follow one rule and not another
-    is_telling: bool  # no American writes the British form; some do write `cancelled`
+    is_distinctive: bool  # no American writes the British form; some do write `cancelled`
 
 
 @dataclass(frozen=True)
@@ -49,12 +57,14 @@ class Lexicon:
     variants: tuple[Variant, ...] = ()
 
     def checksum(self) -> int:
-        """Of all that decides which ids a text gets."""
+        """Return a checksum of everything that decides which ids a text gets."""
         words = " ".join([*self.tokens, *sorted(self.abbreviations)])
         return zlib.crc32(words.encode() + self.frequencies.tobytes())
 
 
 class Vocabulary:
+    """Converts between tokens and ids, and finds words by their beginning."""
+
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self.model_size = len(lexicon.tokens)
@@ -62,10 +72,11 @@ class Vocabulary:
         self._ids = dict(zip(self.tokens, range(self.model_size), strict=True))
         self._ids[HEADING] = START_ID
         self.capitalised = np.array([token[0].isupper() for token in self.tokens])
-        # For each id, the model's token that stands in for it as context.
-        self.fallback_ids: ModelIds = np.arange(self.model_size, dtype=np.int32)
+        # For each id, the model's token that serves as its context: itself, another case of it,
+        # or `<unk>`.
+        self.fallback_ids = cast(ModelIds, np.arange(self.model_size, dtype=np.int32))
         # Words that the model's order does not find: its own with a letter such as `ł`, and the
-        # overlay's. Each is a key and an id, in order.
+        # user words. Each is a key and an id, in order.
         self._by_key: list[tuple[str, int]] = []
         self._by_stem: list[tuple[str, int]] = []  # `l'université` under `universite`
         self._casings: dict[str, int] = {}  # of the model's words that have capitals inside
@@ -80,7 +91,10 @@ class Vocabulary:
         return len(self.tokens)
 
     def encode(self, tokens: Sequence[str], *, grow: bool = False) -> ModelIds:
-        """Ids for running text. With `grow`, new words join the overlay."""
+        """Return the ids of a text's tokens, ignoring capitals that only open a sentence.
+
+        With `grow`, unknown words are added as user words.
+        """
         forced = capital_is_forced(roles_of(tokens, self.lexicon.abbreviations))
         spelled = list(tokens)
         for index in np.flatnonzero(forced).tolist():
@@ -88,7 +102,7 @@ class Vocabulary:
         return self.ids_of(spelled, grow=grow)
 
     def encode_numbered(self, distinct: Sequence[str], numbers: AnyIds) -> ModelIds:
-        """`encode` for what `tokenise_to_numbers` returns."""
+        """Do as `encode` does, for a text that is given as indexes into its distinct tokens."""
         forced = capital_is_forced(roles_of(distinct, self.lexicon.abbreviations).take(numbers))
         ids = self.ids_of(distinct).take(numbers)
         capitalised = numbers[forced]
@@ -99,6 +113,7 @@ class Vocabulary:
         return ids
 
     def ids_of(self, tokens: Sequence[str], *, grow: bool = False) -> ModelIds:
+        """Return the id of each token as it is spelled. An unknown one is added or falls back."""
         ids = list(map(self._ids.get, tokens))
         if None in ids:
             if grow:
@@ -107,20 +122,23 @@ class Vocabulary:
         return np.array(ids, np.int32)
 
     def in_model(self, word: str) -> bool:
-        """In whatever case."""
+        """Tell whether the model has a word, in whatever case."""
         word = normalise(word)
         is_exact = self._ids.get(word, len(self)) < self.model_size
         return is_exact or self._fallback_id(word) >= FIRST_WORD
 
     def usual_spelling(self, word: str) -> str:
-        """How a word that had to be capitalised would be written in mid-sentence."""
+        """Return a capitalised word as it is usually written in mid-sentence."""
         small = word.lower()
         if small == word or self._ids.get(small, self.model_size) >= self.model_size:
             return word
         return small if self.frequency(small) >= self.frequency(word) else word
 
     def starting_with(self, typed: str) -> tuple[slice, list[int]]:
-        """The words that begin so, case and accents aside: a run of the model's, and others."""
+        """Find the words that begin with `typed`, ignoring case and accents.
+
+        Returns a slice of the model's ids, and a list of any further ids.
+        """
         key = fold(typed)
         start = bisect_left(self.tokens, key, FIRST_WORD, self.model_size, key=fold)
         stop = bisect_left(self.tokens, key + _LAST_CHARACTER, start, self.model_size, key=fold)
@@ -128,13 +146,14 @@ class Vocabulary:
         return slice(start, stop), [index for index in others if not start <= index < stop]
 
     def elided_starting_with(self, typed: str) -> list[int]:
-        """The overlay's words in which an elided one, as in `l'`, is followed by such a word."""
+        """Find the user words such as `l'université` whose part after the elision begins so."""
         return _under(self._by_stem, plain(typed))
 
     def find(self, word: str) -> int | None:
         return self._ids.get(word)
 
     def frequency(self, word: str) -> float:
+        """Return a word's share of the model's corpus, in exactly this spelling."""
         index = self._ids.get(word, self.model_size)
         return float(self.lexicon.frequencies[index]) if index < self.model_size else 0.0
 
@@ -150,7 +169,7 @@ class Vocabulary:
     def _add(self, words: Iterable[str]) -> None:
         new = list(words)[: MOST_TOKENS - len(self)]
         fallback_ids = np.array([self._fallback_id(word) for word in new], np.int32)
-        self.fallback_ids = np.append(self.fallback_ids, fallback_ids)
+        self.fallback_ids = appended(self.fallback_ids, fallback_ids)
         self.capitalised = np.append(
             self.capitalised, np.array([w[0].isupper() for w in new], bool)
         )

@@ -1,1 +1,1 @@
-"""The optional third stage: a small language model, run in a process of its own."""
+"""The optional neural model (SmolLM2): the worker process that runs it, and its files on disk."""

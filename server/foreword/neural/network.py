@@ -1,4 +1,8 @@
-"""The network at work: next-token probabilities, with an attention cache that edits rewind."""
+"""Running the network with ONNX Runtime, to get the probabilities of the next sub-word token.
+
+The attention (key-value) cache is kept between steps. After an edit it is cut back to the prefix
+that still holds, so a keystroke feeds the network only a token or two.
+"""
 
 import json
 import os
@@ -11,22 +15,24 @@ from numpy.typing import NDArray
 
 from foreword.model.ids import Distribution
 from foreword.neural import store
-from foreword.neural.tree import Tokens, Tree, shared_length
+from foreword.neural.tree import SubwordIds, TokenTree, shared_length
 from foreword.runtime.background import usable_cores
 
 WINDOW = 1024  # tokens
 SINKS = 4  # first tokens, on which attention rests whatever they are (Xiao et al., 2023)
 _MOST_THREADS = 4
-_UNSEEN = -1e30  # added to the attention that a token must not pay
+_MASKED = -1e30  # added to the attention that a token must not pay
 
 
 def rotation_speeds(config: Mapping[str, Any]) -> NDArray[np.float64]:
-    """Radians a token, for each pair of a head's dimensions (RoPE: Su et al., 2021)."""
+    """Return the radians per token for each pair of a head's dimensions (RoPE: Su et al., 2021)."""
     head_size = config["hidden_size"] // config["num_attention_heads"]
     return config["rope_theta"] ** (-np.arange(0, head_size, 2) / head_size)
 
 
 class Network:
+    """One prepared network, loaded from its folder, and its attention cache."""
+
     def __init__(self, folder: Path) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
@@ -45,7 +51,7 @@ class Network:
         self.start_token: int = config["bos_token_id"]
         self.size: int = config["vocab_size"]
         shapes = {declared.name: declared.shape for declared in self._session.get_inputs()}
-        self._takes_trees = "mask" in shapes  # a graph of the first format takes a plain run
+        self._takes_trees = "mask" in shapes  # a graph of the first format takes one sequence
         self._binding = self._session.io_binding()
         as_value = onnxruntime.OrtValue.ortvalue_from_numpy
         # Each cache is bound as input and output both, so a step appends to it in place.
@@ -55,30 +61,30 @@ class Network:
             self._binding.bind_ortvalue_output(f"new_{name}", as_value(cache))
         self._as_value = as_value
         self._run_options = onnxruntime.RunOptions()
-        self._cached: Tokens = []
+        self._cached: SubwordIds = []
 
-    def read(self, tokens: Tokens, most: int) -> bool:
-        """Feed `most` more of them if the cache lacks over that many. True if it did."""
+    def read(self, tokens: SubwordIds, most: int) -> bool:
+        """If over `most` of these tokens are not yet cached, feed that many and return True."""
         kept = shared_length(self._cached, tokens)
         if len(tokens) - kept <= most:
             return False
         self._step([tokens[: kept + most]])
         return True
 
-    def predict(self, sequences: Sequence[Tokens]) -> list[Distribution]:
-        """What follows each. They share one step, which costs little more than one alone."""
+    def predict(self, sequences: Sequence[SubwordIds]) -> list[Distribution]:
+        """Predict the token after each sequence. Several cost little more than one."""
         if self._takes_trees:
             return self._step(sequences)
         return [self._step([tokens])[0] for tokens in sequences]
 
     def interrupt(self, is_wanted: bool = True) -> None:
-        """From another thread. Until it is taken back, steps raise InterruptedError."""
+        """Make steps raise InterruptedError, or stop doing so. Another thread may call this."""
         self._run_options.terminate = is_wanted
 
-    def slide(self, opening: Tokens) -> bool:
-        """Forget these opening tokens, all but the sinks. False if the cache does not begin so.
+    def slide(self, opening: SubwordIds) -> bool:
+        """Drop the cache's opening tokens, except the sinks. Return False if they are not these.
 
-        The rest are moved up, with their keys turned back to their new places, and not read again.
+        The later tokens are not read again. They move up, and their keys are rotated to suit.
         """
         count, length = len(opening) - SINKS, len(self._cached)
         if count <= 0 or self._cached[: len(opening)] != opening:
@@ -92,11 +98,12 @@ class Network:
         del self._cached[SINKS : SINKS + count]
         return True
 
-    def _step(self, sequences: Sequence[Tokens]) -> list[Distribution]:
+    def _step(self, sequences: Sequence[SubwordIds]) -> list[Distribution]:
+        """Run the network once, on the tokens of the sequences that are not cached."""
         kept = min(shared_length(self._cached, tokens[:-1]) for tokens in sequences)
-        if not kept and len(sequences) > 1:  # the runtime heeds places only once it has a cache
+        if not kept and len(sequences) > 1:  # the runtime heeds positions only once it has a cache
             return self._step(sequences[:1]) + self._step(sequences[1:])
-        tree = Tree([tokens[kept:] for tokens in sequences])
+        tree = TokenTree([tokens[kept:] for tokens in sequences])
         length = kept + len(tree.tokens)
         inputs = {
             # Mapped for this moment alone, since Windows replaces no file that is.
@@ -106,9 +113,9 @@ class Network:
         }
         if self._takes_trees:
             mask = np.zeros((1, 1, len(tree.tokens), length), np.float32)
-            mask[0, 0, :, kept:][~tree.ancestry] = _UNSEEN
-            places = kept + tree.ancestry.sum(axis=1, dtype=np.int64)[None] - 1
-            inputs |= {"mask": mask, "places": places, "wanted": np.array(tree.ends, np.int64)}
+            mask[0, 0, :, kept:][~tree.ancestry] = _MASKED
+            positions = kept + tree.ancestry.sum(axis=1, dtype=np.int64)[None] - 1
+            inputs |= {"mask": mask, "places": positions, "wanted": np.array(tree.ends, np.int64)}
         for name, array in inputs.items():
             self._binding.bind_cpu_input(name, array)
         logits = np.zeros((1, len(sequences), self.size), np.float32)

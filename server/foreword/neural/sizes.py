@@ -10,6 +10,8 @@ from foreword.runtime.background import usable_cores
 
 
 class Size(NamedTuple):
+    """One network: where it comes from, what it costs and what it gains."""
+
     name: str
     repository: str
     revision: str
@@ -27,7 +29,7 @@ class Size(NamedTuple):
     expansion_bits: int = 8  # benchmarks/precision.py measures what 4 costs
 
 
-TOP1_WITH_NONE = 20
+TOP1_WITH_NONE = 20  # percent of next words guessed first, with no network
 
 SMALL = Size(
     "small",

@@ -1,4 +1,4 @@
-"""Where the prepared networks live, and whether they are whole."""
+"""The folder in which prepared networks are kept, and the checksums that show them to be whole."""
 
 import json
 import os
@@ -20,13 +20,13 @@ _MANIFEST = "manifest.json"
 
 
 def home() -> Path:
-    """As huggingface_hub finds its own. The server does not import that, as it is a web client."""
+    """Return our folder in Hugging Face's cache, without importing that library's web client."""
     caches = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
     return Path(os.environ.get("HF_HOME") or Path(caches, "huggingface")).expanduser() / "foreword"
 
 
 def folders_of(size: Size) -> list[Path]:
-    """Those that exist, the newest format first."""
+    """Return the folders in which a size is installed, the newest format first."""
     return [home() / name for name in size.folders if (home() / name).exists()]
 
 
@@ -35,12 +35,15 @@ def unfinished_download(size: Size) -> Path:
     return home() / f"download-{size.name}"
 
 
-def seal(folder: Path) -> None:
+def write_manifest(folder: Path) -> None:
     (folder / _MANIFEST).write_text(_manifest(folder))
 
 
 def checked_folder(size_name: str) -> Path:
-    """Of a size, or for `auto` the largest installed. Raises ForewordError unless it can run."""
+    """Return the folder of a size, or for `auto` of the largest one installed.
+
+    Raises ForewordError if the network is missing or damaged, or its libraries are missing.
+    """
     installed = [size for size in SIZES.values() if folders_of(size)]
     size = installed[-1] if installed and size_name == "auto" else SIZES.get(size_name)
     model = f"The {size.name} neural model" if size else "The neural model"

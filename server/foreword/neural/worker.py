@@ -1,4 +1,8 @@
-"""The worker process: it reads the writer's prose and says which sub-word token comes next."""
+"""The network's worker process, and the messages that it exchanges with the server.
+
+The server sends texts, and the worker answers with the probability of each sub-word token coming
+next after each.
+"""
 
 import re
 import threading
@@ -7,13 +11,14 @@ from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foreword.errors import ForewordError
-from foreword.model.ids import Distribution, SubwordIds
+from foreword.model.ids import Distribution
 from foreword.neural import store
 from foreword.neural.network import SINKS, WINDOW, Network
 from foreword.neural.sizes import SIZES
-from foreword.neural.tree import Tokens, shared_length
+from foreword.neural.tree import SubwordIds, shared_length
 from foreword.runtime.background import Connection, WorkerExit, WorkerWarning
 from foreword.text.case import capitalise
 from foreword.text.markers import as_markdown
@@ -21,58 +26,62 @@ from foreword.text.markers import as_markdown
 NO_TOKEN = -1
 _FULL = WINDOW - 64  # tokens of one text, which leaves room for the others' endings
 _REFILL = WINDOW // 2  # tokens read after a jump
-_STRIDE = 48  # tokens fed between two looks for a newer question
-_WATCH_S = 0.003  # between two looks for a newer question, while reading ahead
-_PATIENCE_S = 0.003  # before reading ahead, in case something is about to be needed
+_STRIDE = 48  # tokens fed between two looks for a newer request
+_WATCH_S = 0.003  # between two looks for a newer request, while prefetching
+_PREFETCH_DELAY_S = 0.003  # before prefetching, in case something is about to be needed
 _ANCHOR = 100  # characters by which the window's start is found again
 _KEY_LENGTH = 2000  # characters
 
 
 class NewWords(NamedTuple):
-    """From the server, which is answered by Spelled."""
+    """Asks the worker for the `WordEncodings` of these words."""
 
     words: list[str]
 
 
 class PredictionRequest(NamedTuple):
-    """From the server, which is answered by Guesses unless it asks another first."""
+    """Asks the worker for `NextTokenProbabilities`. A newer request cancels one not yet begun."""
 
     serial: int
     texts: list[str]  # which differ only near their ends
-    is_needed: bool  # now, as against perhaps soon
+    is_needed: bool  # for a request that is waiting; otherwise it is a prefetch
 
 
 class Ready(NamedTuple):
+    """Tells the server that the network has loaded."""
+
     pieces: list[str]  # each sub-word token's text, which is garbled unless it is ASCII
-    agreement: float
+    agreement: float  # for `mix`, which differs between the sizes of network
 
 
 class WordEncodings(NamedTuple):
-    """The first two sub-word tokens of some words. One of a single token has NO_TOKEN next."""
+    """The first two sub-word tokens of some words. For a word of one, the second is NO_TOKEN."""
 
-    tokens: SubwordIds  # by [has a space before][opens a sentence][first or second][word]
+    tokens: NDArray[np.int32]  # by [has a space before][opens a sentence][first or second][word]
 
 
 class NextTokenProbabilities(NamedTuple):
-    """What follows a question's first texts. There are none while a long way remains to be read."""
+    """The answer for a request's first few texts. It is empty while a long text is being read."""
 
     serial: int
     by_key: dict[str, Distribution]
 
 
-Message = Ready | WordEncodings | NextTokenProbabilities | WorkerWarning | WorkerExit
+NetworkMessage = Ready | WordEncodings | NextTokenProbabilities | WorkerWarning | WorkerExit
 
 
 def as_written(prose: str) -> str:
+    """Turn prose into the text that the network reads."""
     return as_markdown(prose, opaque="X")
 
 
 def key_of(text: str) -> str:
-    """A guess is still good when only what lies far back has changed."""
+    """Return the end of a text, by which its prediction is cached: a change far back is ignored."""
     return text[-_KEY_LENGTH:]
 
 
-def answer_questions(open_predictor: Callable[[], "Predictor"], connection: Connection) -> None:
+def serve_requests(open_predictor: Callable[[], "Predictor"], connection: Connection) -> None:
+    """Load the network, and then answer the server's messages until the connection closes."""
     try:
         predictor = open_predictor()
     except ForewordError as error:
@@ -82,21 +91,23 @@ def answer_questions(open_predictor: Callable[[], "Predictor"], connection: Conn
     while True:
         message = connection.recv()
         if isinstance(message, NewWords):
-            connection.send(WordEncodings(predictor.spell(message.words)))
-        elif not connection.poll(0 if message.is_needed else _PATIENCE_S):
+            connection.send(WordEncodings(predictor.encode_words(message.words)))
+        elif not connection.poll(0 if message.is_needed else _PREFETCH_DELAY_S):
             watch = (
-                nullcontext() if message.is_needed else _giving_way(predictor.network, connection)
+                nullcontext()
+                if message.is_needed
+                else _interruptible(predictor.network, connection)
             )
             with suppress(InterruptedError), watch:
-                guesses = zip(
-                    map(key_of, message.texts), predictor.guess(message.texts), strict=False
+                results = zip(
+                    map(key_of, message.texts), predictor.predict(message.texts), strict=False
                 )
-                connection.send(NextTokenProbabilities(message.serial, dict(guesses)))
+                connection.send(NextTokenProbabilities(message.serial, dict(results)))
 
 
 @contextmanager
-def _giving_way(network: Network, connection: Connection) -> Iterator[None]:
-    """Reading ahead stops in mid-step for a newer question."""
+def _interruptible(network: Network, connection: Connection) -> Iterator[None]:
+    """Interrupt the network in mid-step if a message arrives, so a prefetch delays nothing."""
     is_done = threading.Event()
 
     def watch() -> None:
@@ -115,6 +126,7 @@ def _giving_way(network: Network, connection: Connection) -> Iterator[None]:
 
 
 def open_predictor(size: str) -> "Predictor":
+    """Load an installed network and its tokeniser, or raise ForewordError."""
     folder = store.checked_folder(size)
     from tokenizers import Tokenizer
 
@@ -124,6 +136,8 @@ def open_predictor(size: str) -> "Predictor":
 
 
 class Predictor:
+    """Feeds texts to the network through a window that keeps its attention cache useful."""
+
     def __init__(self, network: Network, tokenizer: Any, agreement: float = 0) -> None:
         self.agreement = agreement
         self.network = network
@@ -132,13 +146,15 @@ class Predictor:
         self._lead = [network.start_token]  # the tokens in front of the window's text
 
     def pieces(self) -> list[str]:
+        """Return the text of each sub-word token."""
         pieces = map(self._tokenizer.id_to_token, range(self.network.size))
-        return [
-            str(piece).replace("Ġ", " ").replace("Ċ", "\n") for piece in pieces
-        ]  # byte-level BPE
+        # Byte-level BPE writes a space and a line feed as these letters.
+        return [str(piece).replace("Ġ", " ").replace("Ċ", "\n") for piece in pieces]
 
-    def spell(self, words: Sequence[str]) -> SubwordIds:
-        def first_two(gap: str, forms: Sequence[str]) -> SubwordIds:
+    def encode_words(self, words: Sequence[str]) -> NDArray[np.int32]:
+        """Return the first two tokens of each word, in each form that `WordEncodings` lists."""
+
+        def first_two(gap: str, forms: Sequence[str]) -> NDArray[np.int32]:
             return np.array(
                 [[*self._encode(gap + form), NO_TOKEN][:2] for form in forms], np.int32
             ).T
@@ -146,8 +162,11 @@ class Predictor:
         capitalised = [capitalise(word) for word in words]
         return np.array([[first_two(gap, words), first_two(gap, capitalised)] for gap in ("", " ")])
 
-    def guess(self, texts: Sequence[str]) -> list[Distribution]:
-        """What follows as many of them as fit in one step; or nothing yet, after a jump."""
+    def predict(self, texts: Sequence[str]) -> list[Distribution]:
+        """Predict the next token after as many of the texts as fit in one step.
+
+        If much of the first is new to the network, this reads a part of it and returns nothing.
+        """
         start, first = self.window(texts[0])
         if self.network.read(first, _STRIDE):
             return []
@@ -160,8 +179,12 @@ class Predictor:
             sequences.append(tokens)
         return self.network.predict(sequences)
 
-    def window(self, text: str) -> tuple[int, Tokens]:
-        """Where to begin, and the tokens from there: where it last did if it can, for the cache."""
+    def window(self, text: str) -> tuple[int, SubwordIds]:
+        """Choose where in `text` the network starts reading, and return that offset and the tokens.
+
+        It starts where it last did, so that its cache still applies. When the window is full, its
+        first quarter is dropped from the cache. After a jump, half a window is read afresh.
+        """
         start = self._last_start_in(text)
         tokens = self._tokens(text[max(start, 0) :])
         if start >= 0 and len(tokens) > _FULL:
@@ -180,11 +203,14 @@ class Predictor:
         return start, tokens
 
     def _last_start_in(self, text: str) -> int:
-        """Or -1. Where text repeats itself, the one that leaves the window's length as it was."""
+        """Find where the previous window starts in `text`, or return -1.
+
+        Where the text repeats itself, choose the start that best keeps the window's length.
+        """
         starts = (match.start() for match in re.finditer(f"(?={re.escape(self._anchor)})", text))
         return min(starts, key=lambda start: abs(len(text) - start - self._length), default=-1)
 
-    def _tokens(self, text: str) -> Tokens:
+    def _tokens(self, text: str) -> SubwordIds:
         return self._lead + self._encode(text)
 
     def _encode(self, text: str) -> list[int]:

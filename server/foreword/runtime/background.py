@@ -1,4 +1,8 @@
-"""Work that must not hold up a keystroke: worker processes, and the news that they send back."""
+"""Running slow work in other processes, so that it never holds up a keystroke.
+
+The engine has one thread. A worker's messages arrive on a helper thread, which posts each as a
+callback to the `Host`. The host runs the callbacks on the engine's thread, between requests.
+"""
 
 import multiprocessing
 import os
@@ -19,17 +23,19 @@ Connection = Any  # its class differs between platforms
 
 
 class WorkerWarning(NamedTuple):
-    """From a worker: something that the writer should be told."""
+    """A worker's message that the writer should be shown."""
 
     message: str
 
 
 class Progress(NamedTuple):
+    """A worker's message that says how far it has come."""
+
     percent: int
 
 
 class WorkerExit(NamedTuple):
-    """The last message from any worker that was not told to stop."""
+    """The last message from a worker that has ended without being told to stop."""
 
 
 def print_warning(message: str) -> None:
@@ -37,7 +43,10 @@ def print_warning(message: str) -> None:
 
 
 class Host:
-    """Whoever runs the engine. This one is a terminal; an editor's overrides the first three."""
+    """The program that runs the engine: it shows messages and runs callbacks.
+
+    This class suits a terminal. An editor overrides `show_progress`, `show_problem` and `wake`.
+    """
 
     def __init__(self, show_warning: Callable[[str], None] = print_warning) -> None:
         self._show_warning = show_warning
@@ -47,23 +56,24 @@ class Host:
         self.tasks: set[str] = set()
 
     def show_progress(self, title: str, percent: int | None) -> None:
-        """`percent` is None when the task has ended."""
+        """Show how far a task has come. `percent` is None when it has ended."""
 
     def show_problem(self, setting: str, message: str) -> None:
-        """`message` is empty when the problem has gone."""
+        """Show what is wrong with a setting. `message` is empty when the problem has gone."""
         if message:
             self._show_warning(message)
 
     def wake(self) -> None:
-        """Called from any thread when there is a chore to `run_next` to."""
+        """Arrange for `run_next` to be called. Any thread may call this, once for each callback."""
 
     def warn(self, message: str) -> None:
+        """Show a warning, unless it has been shown before."""
         if message not in self._warned:
             self._warned.add(message)
             self._show_warning(message)
 
     def set_problem(self, setting: str, message: str) -> None:
-        """What is wrong with a setting now, if anything. It is shown each time that it changes."""
+        """Record what is wrong with a setting now, if anything, and show it if that is new."""
         if message != self._problems.get(setting, ""):
             self._problems[setting] = message
             self.show_problem(setting, message)
@@ -78,15 +88,16 @@ class Host:
             self.show_progress(title, None)
 
     def post(self, callback: Callback) -> None:
-        """Have `callback` run on the engine's thread. Safe to call from any other."""
+        """Queue a callback to run on the engine's thread. Any thread may call this."""
         self._callbacks.put(callback)
         self.wake()
 
     def run_next(self) -> None:
-        """Run the next chore, waiting for one if need be."""
+        """Run the next callback, waiting for one if need be."""
         self._callbacks.get()()
 
     def drain(self) -> None:
+        """Run callbacks until none is queued and no task is in progress."""
         while self.tasks or not self._callbacks.empty():
             self.run_next()
 
@@ -105,19 +116,19 @@ class Worker:
         handle: Callable[[Any], None],
     ) -> None:
         context = multiprocessing.get_context("spawn")
-        self._connection, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(job, theirs), daemon=True)
+        self._connection, workers_end = context.Pipe()
+        self._process = context.Process(target=_work, args=(job, workers_end), daemon=True)
         with _main_module_hidden():
             self._process.start()
-        theirs.close()
+        workers_end.close()
         self._handle = handle
         self._stopped = False
         self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
-        threading.Thread(target=self._speak, daemon=True).start()
-        threading.Thread(target=self._listen, args=(host, receive), daemon=True).start()
+        threading.Thread(target=self._send_loop, daemon=True).start()
+        threading.Thread(target=self._receive_loop, args=(host, receive), daemon=True).start()
 
     def send(self, message: object) -> None:
-        """Never waits, however busy the worker is and however full its pipe."""
+        """Queue a message for the worker. This never waits, however full the pipe is."""
         if not self._stopped:
             self._outbox.put(message)
 
@@ -127,12 +138,12 @@ class Worker:
         self._process.kill()
         self._process.join()
 
-    def _speak(self) -> None:
+    def _send_loop(self) -> None:
         while not isinstance(message := self._outbox.get(), WorkerExit):
             with suppress(OSError):
                 self._connection.send(message)
 
-    def _listen(self, host: Host, receive: Callable[[Connection], object]) -> None:
+    def _receive_loop(self, host: Host, receive: Callable[[Connection], object]) -> None:
         with suppress(EOFError, OSError):
             while True:
                 host.post(partial(self._deliver, receive(self._connection)))
@@ -144,13 +155,13 @@ class Worker:
 
 
 def usable_cores() -> int:
-    """Those that this process may run on, which in a container can be few of the machine's."""
+    """Count the cores that this process may use, which in a container can be few of them."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager
 def _main_module_hidden() -> Iterator[None]:
-    """Or the new process would run the user's script again, unless it had a `__main__` guard."""
+    """Hide `__main__`, or a new process would run the user's script again if it has no guard."""
     main = sys.modules["__main__"]
     sys.modules["__main__"] = ModuleType("__main__")
     try:

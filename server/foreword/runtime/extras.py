@@ -9,11 +9,12 @@ _MODULES = {
     "cluster": ("distributed",),
     "demo": ("shiny",),
     "neural": ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers"),
-    "report": ("jinja2", "matplotlib", "spylls", "wordcloud"),
+    "report": ("jinja2", "matplotlib", "spylls"),
 }
 
 
 def require(extra: str) -> None:
+    """Raise ForewordError, with the command that installs it, if an extra is missing."""
     if all(map(find_spec, _MODULES[extra])):
         return
     if getattr(sys, "frozen", False) and extra == "neural":

@@ -1,4 +1,4 @@
-"""The stage that knows whose name belongs after a letter's greeting, and whose after its close."""
+"""The stage that puts the right person's name after a mail's greeting or close."""
 
 import re
 
@@ -6,28 +6,35 @@ import numpy as np
 
 from foreword.model.vocabulary import Vocabulary
 from foreword.prediction.context import Context
-from foreword.prediction.stage import Refined, Stage
+from foreword.prediction.stage import Prediction, Stage
 from foreword.text.letters import CLOSE, GREETING
 from foreword.text.syntax import Correspondents
-from foreword.workspace.active_block import ActiveBlock
+from foreword.workspace.active_block import ActiveBlock, BlockMemo
 
 # Each matches the text just before the place where a name belongs.
 _GREETING = re.compile(rf"(?:^|[\t\n])(?:{GREETING}),? \Z", re.IGNORECASE)
 _CLOSE = re.compile(rf"[\t\n](?:\w+ ){{0,2}}(?:{CLOSE})(?:[,.!]? ?[\t\n]+|, )\Z", re.IGNORECASE)
-_RIGHT_NAME, _WRONG_NAME = 0.7, 1e-6  # the one's probability; what the other's is multiplied by
+_RIGHT_NAME = 0.7  # the probability that the expected first name gets
+_WRONG_NAME = 1e-6  # what the probability of the other party's names is multiplied by
 _REACH = 60  # characters
 
 
 class CorrespondentStage(Stage):
+    """Favours the reader's name after `Dear `, and the writer's after `Best wishes,`.
+
+    The document's syntax finds the names, in a mail's headers and in the text that it quotes.
+    """
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
+        self._people: BlockMemo[Correspondents] = BlockMemo()
 
-    def refine(self, place: ActiveBlock, context: Context, so_far: Refined) -> Refined:
-        document = place.document
-        people = place.keep(self, lambda: document.syntax.correspondents(document.lines))
+    def refine(self, block: ActiveBlock, context: Context, so_far: Prediction) -> Prediction:
+        document = block.document
+        people = self._people.get(block, lambda: document.syntax.correspondents(document.lines))
         if people == Correspondents():
             return so_far
-        before = (place.prose_above[-_REACH:] + context.prose[-_REACH:])[-_REACH:]
+        before = (block.prose_above[-_REACH:] + context.prose[-_REACH:])[-_REACH:]
         if _GREETING.search(before):
             right, wrong = people.readers, people.writer
         elif _CLOSE.search(before):

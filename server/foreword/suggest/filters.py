@@ -1,4 +1,4 @@
-"""Which words may be offered at all."""
+"""Deciding which words may be offered at all."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -14,12 +14,18 @@ from foreword.suggest.spelling_model import SpellingModel
 from foreword.text.case import lower
 from foreword.text.tokens import normalise, split_elision
 
-_USES_THAT_VOUCH = 3
-_RAREST_CONTRACTION = 3e-5  # share of running text: `let's` is commoner, and no possessive is
-_COMPOUND_BEGUN = regex.compile(r"(?r)(?:[\p{L}\p{M}'’]+-)+")
+_USES_THAT_CONFIRM = 3  # after which the writer surely means a doubtful word
+_RAREST_CONTRACTION = 3e-5  # share of all words: `let's` is commoner, and no possessive is
+_COMPOUND_BEGUN = regex.compile(r"(?r)(?:[\p{L}\p{M}'’]+-)+")  # `mother-in-`
 
 
 class WordFilter:
+    """Keeps out blocked and profane words, and doubtful ones that the writer has seldom used.
+
+    A word is doubtful if it looks like a typo, if it has digits, as `k8s` has, or if it seldom
+    stands alone, as `non` does.
+    """
+
     def __init__(
         self, vocabulary: Vocabulary, spelling_model: SpellingModel, settings: Settings
     ) -> None:
@@ -33,6 +39,7 @@ class WordFilter:
         self._typos: dict[int, bool] = {}
 
     def allows(self, query: Query, context: Context, word: int, is_begun: bool) -> bool:
+        """Tell whether a word may be offered. `is_begun` means that a letter of it is typed."""
         spelling = self._vocabulary.tokens[word]
         if word not in self._banned:
             self._banned[word] = self.is_blocked(spelling) or self._is_profane(spelling)
@@ -41,13 +48,16 @@ class WordFilter:
         fallback_id = self._vocabulary.fallback_ids[word]
         if fallback_id == UNKNOWN_ID:
             # The model cannot judge the spelling of another language.
-            return context.foreign or _is_vouched_for(query, word) or not self._is_typo(word)
+            return context.is_foreign or _is_confirmed(query, word) or not self._is_typo(word)
         is_term = fallback_id == OPAQUE_ID
         is_fragment = not is_begun and self._vocabulary.lexicon.fragments[fallback_id]
-        return not (is_term or is_fragment) or _is_vouched_for(query, word)
+        return not (is_term or is_fragment) or _is_confirmed(query, word)
 
     def is_blocked(self, word: str) -> bool:
-        """Blocking a word blocks its possessive, but `won` leaves `won't`, and `it` `it's`."""
+        """Tell whether the setting `blockedWords` covers a word.
+
+        Blocking `Sam` blocks `Sam's`, but blocking `won` or `it` leaves `won't` and `it's`.
+        """
         _, stem = split_elision(key := lower(word))
         is_contraction = self._vocabulary.frequency(key) >= _RAREST_CONTRACTION
         owner = stem if is_contraction else stem.removesuffix("'s")
@@ -72,12 +82,12 @@ class WordFilter:
         return self._typos[word]
 
 
-def _is_vouched_for(query: Query, word: int) -> bool:
-    return query.uses(word) >= _USES_THAT_VOUCH
+def _is_confirmed(query: Query, word: int) -> bool:
+    return query.uses(word) >= _USES_THAT_CONFIRM
 
 
 def _matcher(words: Iterable[str]) -> Callable[[str], bool]:
-    """Matches whole words in lower case. `*` stands for any letters."""
+    """Make a test for whole words in lower case. In `words`, a `*` stands for any letters."""
     keys = {lower(normalise(word.strip())) for word in words}
     wildcards = (".*".join(map(re.escape, re.split(r"\*+", key))) for key in keys if "*" in key)
     pattern = re.compile("|".join(wildcards) or "(?!)")

@@ -1,8 +1,12 @@
-"""Ghost text: the rest of a word, or a phrase, when the keys it may save are worth a glance."""
+"""Ghost text: grey text after the cursor, which Tab accepts.
+
+It is the rest of a word, or a phrase. Each one costs the writer a glance, so it is shown only when
+it is likely enough and can be expected to save enough keys.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import regex
 
@@ -10,17 +14,20 @@ from foreword.model.ids import FIRST_AFTER_SPACE
 from foreword.prediction.context import Context
 from foreword.prediction.query import Query
 from foreword.settings import Settings
+from foreword.suggest.casing import with_writers_apostrophes
 from foreword.suggest.ranking import RankedWord, Ranker
 from foreword.suggest.sources.base import SuggestionSource
 from foreword.text.case import lower
 from foreword.text.tokens import normalise
+from foreword.workspace.active_block import BlockMemo
 
 _LONGEST_PHRASE = 8  # words
 # With so many letters typed, a word is the writer's own choice and gives no passage away.
 _LETTERS_THAT_CHOOSE = 3
-# A new word may stand directly before these, and before a straight quote that closes.
+# These match the text after the cursor.
+# A new word may stand directly before a space, punctuation or a straight quote that closes.
 _LEAVES_ROOM = regex.compile(r"""$|[\s.,;:!?…)\]”’]|["'](?![\p{L}\p{N}])""")
-_ENDS_A_NAME = regex.compile(r"[^\]]*$|\]\]")  # not in the middle of a link
+_AT_END_OF_LINK = regex.compile(r"[^\]]*$|\]\]")  # `]]` comes at once, or not at all
 _NEXT_WORD = regex.compile(r"[ \t]*(\p{L}[\p{L}\p{M}]*(?:['’]\p{L}+)*)")
 
 
@@ -30,7 +37,7 @@ class Phrase(NamedTuple):
 
 
 class Thresholds(NamedTuple):
-    """What a ghost text must be to be shown, besides likely enough."""
+    """What ghost text must reach to be shown, besides being likely enough."""
 
     shortest: int  # characters
     least_gain: float  # keys that it can be expected to save
@@ -39,56 +46,57 @@ class Thresholds(NamedTuple):
 # A fluent typist is quicker than Tab for under four characters. The gain is derived by
 # benchmarks/fit_ghost.py, as are the stages' overconfidences.
 FLUENT = Thresholds(shortest=4, least_gain=1.25)
-EVERY_KEY = Thresholds(shortest=2, least_gain=0)
+EVERY_KEY = Thresholds(shortest=2, least_gain=0)  # for the setting `shortCompletions`
 # How likely it must be, unless the writer has said. A network has so much to offer that it can
-# be choosier. The same script derives both.
+# be stricter. The same script derives both.
 CONFIDENCE, NEURAL_CONFIDENCE = 0.4, 0.55
 
 
-@dataclass
-class _Shown:
-    """The last ghost text at a place."""
+class GhostWriter(Protocol):
+    """Chooses the ghost text for one kind of request."""
 
-    before: str = ""  # the prose up to the cursor, then
+    def text(self, query: Query) -> str:
+        """Return what to show after the cursor, which may be nothing."""
+
+
+@dataclass
+class _LastShown:
+    """The last ghost text in a block, and the prose on either side of the cursor at that time."""
+
+    before: str = ""
     after: str = ""
     text: str = ""
 
     def rest_at(self, before: str, after: str) -> str:
-        """What is left of it, if the writer has since typed along it."""
+        """Return what is left of the text, if the writer has since typed its beginning."""
         typed = normalise(before[len(self.before) :])
         is_along = before.startswith(self.before) and typed and self.text.startswith(typed)
         return self.text[len(typed) :] if is_along and after == self.after else ""
 
 
-class GhostWriter:
-    def __init__(self, ranker: Ranker, names: SuggestionSource, settings: Settings) -> None:
-        self._names = names
+class PhraseGhostWriter(GhostWriter):
+    """Extends the likeliest word into a phrase, and holds that still while it is being typed."""
+
+    def __init__(self, ranker: Ranker, settings: Settings) -> None:
         self._ranker = ranker
-        is_choosy = settings.neural and not settings.short_completions
-        self._confidence = NEURAL_CONFIDENCE if is_choosy else CONFIDENCE
-        if not isinstance(settings.ghost_confidence, str):
-            self._confidence = settings.ghost_confidence
-        self._thresholds = EVERY_KEY if settings.short_completions else FLUENT
+        self._confidence, self._thresholds = _limits(settings)
+        self._last_shown: BlockMemo[_LastShown] = BlockMemo()
 
     def text(self, query: Query) -> str:
-        cursor = query.cursor
-        before = cursor.before + cursor.prefix
-        if cursor.link:
-            return self._rest_of_name(query)
-        shown = query.place.keep(self, _Shown)
-        rest = shown.rest_at(before, cursor.after)
+        before, after = query.cursor.before + query.cursor.prefix, query.cursor.after
+        shown = self._last_shown.get(query.block, _LastShown)
+        text = shown.rest_at(before, after)
         # Where each key counts, a last letter gives way to something that saves one.
-        if len(rest) > (0 if self._thresholds is FLUENT else 1):
-            return rest
-        text = choose(self.phrases(query, self._confidence), self._thresholds)
-        shown.before, shown.after, shown.text = before, cursor.after, text
-        return text
+        if len(text) <= (0 if self._thresholds is FLUENT else 1):
+            text = choose(self.phrases(query, self._confidence), self._thresholds)
+            shown.before, shown.after, shown.text = before, after, text
+        return with_writers_apostrophes(text, "", query.request.line)
 
     def phrases(self, query: Query, least_probability: float) -> Iterator[Phrase]:
-        """The best word, then that with the next and so on, while the whole is likely enough."""
+        """Yield the best word, then that and the next, and so on while the whole stays likely."""
         context, prefix, after = query.context, query.cursor.prefix, query.cursor.after
-        is_glued = not _LEAVES_ROOM.match(after)
-        if is_glued and not prefix:
+        touches_text = not _LEAVES_ROOM.match(after)
+        if touches_text and not prefix:
             return
         following = next_word[1] if (next_word := _NEXT_WORD.match(after)) else None
         words: list[str] = []
@@ -97,56 +105,73 @@ class GhostWriter:
             best = self._best(query, context, "" if words else prefix)
             if not best or (following and _is_same_word(best.text, following)):
                 return
-            refined = query.predict(context)
-            is_begun = not words and len(prefix) >= _LETTERS_THAT_CHOOSE
-            if best.id in refined.recited and not is_begun:
+            prediction = query.predict(context)
+            is_chosen = not words and len(prefix) >= _LETTERS_THAT_CHOOSE
+            if best.id in prediction.recited and not is_chosen:
                 return
             probability *= best.probability
             if words:  # no space has been typed yet, so punctuation may come instead
-                probability *= 1 - float(refined.distribution[:FIRST_AFTER_SPACE].sum())
-            # A step that the network was too late for has the tables' overconfidence.
-            overconfidence = max(overconfidence, refined.overconfidence)
+                probability *= 1 - float(prediction.distribution[:FIRST_AFTER_SPACE].sum())
+            # A word that the network was too late for has the n-gram model's overconfidence.
+            overconfidence = max(overconfidence, prediction.overconfidence)
             chance = calibrated(probability, overconfidence)
             if chance < least_probability:
                 return
             words.append(best.text)
             yield Phrase(" ".join(words)[len(prefix) :], chance)
-            if is_glued or following:  # more words would have to fit what is already written
+            if touches_text or following:  # more words would have to fit what is already written
                 return
             context = context.followed_by(normalise(best.text), best.id)
 
-    def _rest_of_name(self, query: Query) -> str:
-        typed, after = query.cursor.prefix, query.cursor.after
-        for name, probability in self._names.candidates(query, 1, ()):
-            is_plain = typed and name.startswith(typed) and _ENDS_A_NAME.match(after)
-            if is_plain and probability >= self._confidence:
-                return choose([Phrase(name[len(typed) :], probability)], self._thresholds)
-        return ""
-
     def _best(self, query: Query, context: Context, prefix: str) -> RankedWord | None:
+        """Return the likeliest word, if it only adds letters and suits the text's language."""
         for best in self._ranker.ranked(query, context, prefix, 1):
-            in_language = not context.foreign or query.uses(best.id) > 0
+            in_language = not context.is_foreign or query.uses(best.id) > 0
             if in_language and best.text.startswith(prefix):
                 return best
         return None
 
 
+class LinkGhostWriter(GhostWriter):
+    """Finishes a link or tag once a letter of it is typed."""
+
+    def __init__(self, links: SuggestionSource, settings: Settings) -> None:
+        self._links = links
+        self._confidence, self._thresholds = _limits(settings)
+
+    def text(self, query: Query) -> str:
+        typed = query.cursor.prefix
+        if not typed or not _AT_END_OF_LINK.match(query.cursor.after):
+            return ""
+        for target, probability in self._links.candidates(query, 1, ()):
+            if target.startswith(typed) and probability >= self._confidence:
+                return choose([Phrase(target[len(typed) :], probability)], self._thresholds)
+        return ""
+
+
 def choose(phrases: Iterable[Phrase], thresholds: Thresholds) -> str:
-    """The one that can be expected to save the most keys, if any is worth showing."""
+    """Return the phrase that can be expected to save the most keys, if any is worth showing."""
 
     def gain(phrase: Phrase) -> float:
         return phrase.probability * (len(phrase.text) - 1)  # Tab is a key too
 
-    worthy = [
-        p
-        for p in phrases
-        if len(p.text) >= thresholds.shortest and gain(p) >= thresholds.least_gain
-    ]
-    return max(worthy, key=gain).text if worthy else ""
+    long_enough = (phrase for phrase in phrases if len(phrase.text) >= thresholds.shortest)
+    worth_showing = [phrase for phrase in long_enough if gain(phrase) >= thresholds.least_gain]
+    return max(worth_showing, key=gain).text if worth_showing else ""
 
 
 def calibrated(probability: float, overconfidence: float) -> float:
+    """Return the probability with its odds divided by `overconfidence`."""
     return probability / (probability + overconfidence * (1 - probability))
+
+
+def _limits(settings: Settings) -> tuple[float, Thresholds]:
+    """Return the least probability and the other thresholds that the settings ask for."""
+    thresholds = EVERY_KEY if settings.short_completions else FLUENT
+    if not isinstance(settings.ghost_confidence, str):
+        return settings.ghost_confidence, thresholds
+    is_strict = settings.neural and not settings.short_completions
+    return NEURAL_CONFIDENCE if is_strict else CONFIDENCE, thresholds
 
 
 def _is_same_word(one: str, other: str) -> bool:

@@ -1,4 +1,4 @@
-"""What the writer may type next, for a slow stage to work on before it is asked."""
+"""Guessing what the writer will type next, so that the neural model can prefetch it."""
 
 from foreword.prediction.query import Query
 from foreword.suggest.ranking import Ranker
@@ -14,7 +14,7 @@ _LONGEST_DRAFT = 3  # words: four tokens cost a step only a third more than one
 
 
 def likely_endings(ranker: Ranker, query: Query) -> list[str]:
-    """The block's prose, as it may stand when the word being typed is done. Likeliest first."""
+    """Return the block's prose as it may stand once the current word is done, likeliest first."""
     prose, prefix = query.context.prose, query.cursor.prefix
     words = {w.text: w.probability for w in ranker.ranked(query, query.context, prefix, _WORDS)}
     if prefix and sum(words.values()) < 0.5:  # it may be a word that nobody knows
@@ -29,7 +29,11 @@ def likely_endings(ranker: Ranker, query: Query) -> list[str]:
 
 
 def draft_phrase(ranker: Ranker, query: Query) -> None:
-    """Run on with the stages that are ready, so that a slow one checks the words in one step."""
+    """Draft a few more words with the stages that are ready, as in speculative decoding.
+
+    Nothing is returned. The query notes each context that the neural stage was not ready for, so
+    the network then checks the whole draft in one step.
+    """
     context, prefix, probability = query.context, query.cursor.prefix, 1.0
     for _ in range(query.words_predicted + _LONGEST_DRAFT):
         best = ranker.ranked(query, context, prefix, 1)

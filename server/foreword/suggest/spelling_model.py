@@ -1,7 +1,9 @@
-"""The words that a misspelling may stand for, whether it is whole or half typed.
+"""The spelling model: which words a misspelling may stand for, whether it is whole or half typed.
 
-A noisy channel (Kernighan, Church and Gale, 1990): a word's score is how likely it is here, times
-how likely it is to come out as what was typed. The latter is log-linear in how the two differ.
+It is a noisy channel (Kernighan, Church and Gale, 1990). A word's score is how likely it is here,
+times how likely it is to come out as what was typed. The second factor is log-linear in the
+`Differences` between the two. A quick search by edit distance and by sound picks a few dozen
+candidates, and only those are scored in full.
 """
 
 from collections.abc import Iterator
@@ -20,6 +22,8 @@ from foreword.text.phonetics import initials_for, respelled, sound_of, sound_of_
 
 
 class Differences(NamedTuple):
+    """The features of how what was typed differs from a word, or from a word's beginning."""
+
     edits: float
     letters_added_or_lost: float
     edits_in_any_order: float
@@ -37,7 +41,7 @@ class Differences(NamedTuple):
     is_unfinished: float
 
 
-# These are fitted by benchmarks/fit_mending.py.
+# These are fitted by benchmarks/fit_spelling.py.
 WEIGHTS = Differences(
     edits=0.05,
     letters_added_or_lost=-0.36,
@@ -56,9 +60,10 @@ WEIGHTS = Differences(
     is_unfinished=-2.57,
 )
 LIKELIHOOD_WEIGHT = 0.69
+# An unknown word whose best correction scores more than this is taken for a typo.
 _TYPO_SCORE, _TYPO_SCORE_FOR_A_NAME = -19.3, -14.2
 
-_RAREST_NAME = 2e-7  # share of running text
+_RAREST_NAME = 2e-7  # share of all words
 _WHOLE_WORDS, _UNFINISHED_WORDS = 30, 15  # that are scored in full
 _SHORTEST_UNFINISHED = 4
 _VOWELS = str.maketrans("", "", "aeiouy'")
@@ -66,14 +71,14 @@ _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
 class Candidate(NamedTuple):
-    """One way to take what was typed: as a word, or as the beginning of one."""
+    """One way to take what was typed: as a misspelling of a word, or of its beginning."""
 
     word: int
     differences: Differences
 
 
-class _Section(NamedTuple):
-    """The model's words with one first letter."""
+class _Bucket(NamedTuple):
+    """The model's words that have one first letter, with their sounds."""
 
     ids: ModelIds
     keys: list[str]
@@ -82,47 +87,52 @@ class _Section(NamedTuple):
 
 
 class SpellingModel:
+    """Finds and scores corrections among one model's words."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._sections: dict[str, _Section] = {}
+        self._buckets: dict[str, _Bucket] = {}
 
-    def meant(self, typed: str, likelihoods: Distribution) -> dict[int, float]:
-        """For each word that may be meant, the log of its score. None begins with `typed`."""
-        return self._scores(list(self.readings(fold(typed), likelihoods)), likelihoods)
+    def corrections(self, typed: str, likelihoods: Distribution) -> dict[int, float]:
+        """Return the log score of each word that may be meant. None of them begins with `typed`."""
+        return self._scores(list(self.candidates(fold(typed), likelihoods)), likelihoods)
 
     def is_likely_typo(self, word: str) -> bool:
-        """For a word that the model lacks. Slips seldom add accents, and names vary widely."""
+        """Tell whether an unknown word is so near to a known one that it is probably a typo."""
         least = _TYPO_SCORE if word.islower() else _TYPO_SCORE_FOR_A_NAME
         return self.typo_score(word) > least
 
     def typo_score(self, word: str) -> float:
+        """Return the log score of a whole word's best correction. Typos seldom add accents."""
         frequencies = self._vocabulary.lexicon.frequencies
         scores = self._scores(list(self._whole(fold(word), frequencies)), frequencies)
         tokens = self._vocabulary.tokens
         alike = (s for meant, s in scores.items() if word.isascii() or not tokens[meant].isascii())
         return max(alike, default=-np.inf)
 
-    def readings(self, key: str, likelihoods: Distribution) -> Iterator[Candidate]:
+    def candidates(self, key: str, likelihoods: Distribution) -> Iterator[Candidate]:
+        """Yield the words, and the beginnings of words, that are near to `key`."""
         tokens = self._vocabulary.tokens
-        for reading in (*self._whole(key, likelihoods), *self._unfinished(key, likelihoods)):
-            if not fold(tokens[reading.word]).startswith(key):
-                yield reading
+        for candidate in (*self._whole(key, likelihoods), *self._unfinished(key, likelihoods)):
+            if not fold(tokens[candidate.word]).startswith(key):
+                yield candidate
 
-    def _scores(self, readings: list[Candidate], likelihoods: Distribution) -> dict[int, float]:
-        if not readings:
+    def _scores(self, candidates: list[Candidate], likelihoods: Distribution) -> dict[int, float]:
+        if not candidates:
             return {}
-        words = [reading.word for reading in readings]
-        channel = np.array([reading.differences for reading in readings]) @ WEIGHTS
+        words = [candidate.word for candidate in candidates]
+        channel = np.array([candidate.differences for candidate in candidates]) @ WEIGHTS
         scores = channel + LIKELIHOOD_WEIGHT * _logs(likelihoods, np.array(words))
-        # In rising order, so that each word is left with its best reading.
+        # In rising order, so that each word is left with its best candidate.
         return {word: score for score, word in sorted(zip(scores.tolist(), words, strict=True))}
 
     def _whole(self, key: str, likelihoods: Distribution) -> Iterator[Candidate]:
+        """Yield the whole words that are near to `key` in spelling or in sound."""
         sound = sound_of(key)
-        sections = [self._section(initial) for initial in initials_for(key)]
-        ids = joined(section.ids for section in sections)
-        edits = np.concatenate([_distances(key, section.keys) for section in sections])
-        sound_edits = np.concatenate([_distances(sound, section.sounds) for section in sections])
+        buckets = [self._bucket(initial) for initial in initials_for(key)]
+        ids = joined(bucket.ids for bucket in buckets)
+        edits = np.concatenate([_distances(key, bucket.keys) for bucket in buckets])
+        sound_edits = np.concatenate([_distances(sound, bucket.sounds) for bucket in buckets])
         is_near = (edits <= 2) | (sound_edits == 0) | ((sound_edits <= 2) & (edits <= len(key) / 2))
         words = _likeliest(ids, is_near, edits + sound_edits, likelihoods, _WHOLE_WORDS)
         for word in dict.fromkeys([*words, *self._with_other_first_letter(key)]):
@@ -130,15 +140,16 @@ class SpellingModel:
             yield Candidate(word, _differences(key, spelling, len(spelling)))
 
     def _unfinished(self, key: str, likelihoods: Distribution) -> Iterator[Candidate]:
+        """Yield the words whose beginning is near to `key` in spelling or in sound."""
         if len(key) < _SHORTEST_UNFINISHED:
             return
         sound = sound_of(key)
-        sections = [self._section(initial) for initial in initials_for(key)]
-        ids = joined(section.ids for section in sections)
-        sounds = np.concatenate([section.sounds_array for section in sections])
+        buckets = [self._bucket(initial) for initial in initials_for(key)]
+        ids = joined(bucket.ids for bucket in buckets)
+        sounds = np.concatenate([bucket.sounds_array for bucket in buckets])
         is_near = sounds.astype(f"S{max(len(sound), 1)}") == sound.encode()
         edits = np.full(len(ids), 3)
-        own = sections[0].keys
+        own = buckets[0].keys
         edits[: len(own)] = _distances(key, [other[: len(key)] for other in own]).clip(max=3)
         costs = edits + ~is_near
         is_near |= edits <= (1 if len(key) < 6 else 2)
@@ -156,8 +167,8 @@ class SpellingModel:
             if word is not None and word < self._vocabulary.model_size:
                 yield word
 
-    def _section(self, initial: str) -> _Section:
-        if initial not in self._sections:
+    def _bucket(self, initial: str) -> _Bucket:
+        if initial not in self._buckets:
             vocabulary = self._vocabulary
             span, _ = vocabulary.starting_with(initial)
             is_common = vocabulary.lexicon.frequencies[span] >= _RAREST_NAME
@@ -165,8 +176,8 @@ class SpellingModel:
             keys = [fold(vocabulary.tokens[word]) for word in ids.tolist()]
             sounds = list(map(sound_of, keys))
             as_array = np.array([sound.encode() for sound in sounds], "S12")
-            self._sections[initial] = _Section(ids.astype(np.int32), keys, sounds, as_array)
-        return self._sections[initial]
+            self._buckets[initial] = _Bucket(ids.astype(np.int32), keys, sounds, as_array)
+        return self._buckets[initial]
 
 
 def _distances(text: str, others: list[str]) -> NDArray[np.int32]:
@@ -184,7 +195,7 @@ def _likeliest(
     likelihoods: Distribution,
     count: int,
 ) -> list[int]:
-    """A rough first cut, in which an edit costs as much as being twenty times rarer."""
+    """Make a rough first choice, in which an edit costs as much as being twenty times rarer."""
     near = ids[is_near]
     scores = _logs(likelihoods, near) - 3 * costs[is_near]
     return near[np.argsort(-scores, kind="stable")[:count]].tolist()
@@ -206,21 +217,21 @@ def _forms_of(key: str) -> _Forms:
 
 
 def _differences(typed: str, word: str, length: int) -> Differences:
-    """Between what was typed and the first `length` letters of a word."""
+    """Compare what was typed with the first `length` letters of a word."""
     meant = fold(word[:length])
     edits = OSA.distance(typed, meant)
-    ours, theirs = _forms_of(typed), _forms_of(meant)
+    of_typed, of_meant = _forms_of(typed), _forms_of(meant)
     return Differences(
         edits=edits,
         letters_added_or_lost=Indel.distance(typed, meant),
-        edits_in_any_order=Indel.distance(ours.letters, theirs.letters),
-        edits_but_for_doubling=OSA.distance(ours.single, theirs.single),
-        edits_by_ear=OSA.distance(ours.by_ear, theirs.by_ear),
-        consonant_edits=OSA.distance(ours.consonants, theirs.consonants),
-        sound_edits=OSA.distance(ours.sound, theirs.sound),
+        edits_in_any_order=Indel.distance(of_typed.letters, of_meant.letters),
+        edits_but_for_doubling=OSA.distance(of_typed.single, of_meant.single),
+        edits_by_ear=OSA.distance(of_typed.by_ear, of_meant.by_ear),
+        consonant_edits=OSA.distance(of_typed.consonants, of_meant.consonants),
+        sound_edits=OSA.distance(of_typed.sound, of_meant.sound),
         edits_for_each_letter=edits / len(typed),
         other_first_letter=typed[:1] != meant[:1],
-        other_first_sound=ours.sound[:1] != theirs.sound[:1],
+        other_first_sound=of_typed.sound[:1] != of_meant.sound[:1],
         same_start=min(Prefix.similarity(typed, meant), 3) - 3,
         same_end=min(Postfix.similarity(typed, meant), 2) - 2,
         letters_too_many=max(len(typed) - len(meant), 0),

@@ -1,1 +1,4 @@
-"""The writer's documents, and what is learned from them and from files. It knows no model's ids."""
+"""The server's view of the writer's text: open documents, the index, and the block being written.
+
+Nothing here knows a model's ids, so several models can share one workspace.
+"""

@@ -1,45 +1,54 @@
-"""Where the writer is."""
+"""The block of a document that is being written, and memoising what is worked out for it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 from foreword.text.cursor import prose_above
 from foreword.text.document import Document
-from foreword.workspace.user_corpus import Surroundings, UserCorpus
+from foreword.workspace.user_corpus import Surroundings
 
 Value = TypeVar("Value")
 
-_REACH_ABOVE = 6000  # characters: more than the network's window holds
+_REACH_ABOVE = 6000  # characters: more than the neural model's window holds
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class ActiveBlock:
-    """A block being written. The workspace replaces it when anything else changes.
+    """The block that is being written, with all the writer's other text as it stands now.
 
-    So whatever is kept on it holds good for as long as it can be reached.
+    Typing inside the block keeps this object. Any other change, such as an edit elsewhere or a new
+    index, makes the workspace replace it. So a value that depends only on the text outside the
+    block stays valid for as long as this object is in use.
     """
 
     document: Document
-    block: int
-    corpus: UserCorpus | None  # None while learning is off
-    _kept: dict[object, Any] = field(default_factory=dict)
-
-    @cached_property
-    def surroundings(self) -> Surroundings | None:
-        return self.corpus.surroundings(self.document, self.block) if self.corpus else None
+    number: int  # among the document's blocks
+    surroundings: Surroundings | None  # None while learning is off
 
     @property
     def is_learned_from(self) -> bool:
-        return bool(self.surroundings and self.surroundings.is_writing)
+        return bool(self.surroundings and self.surroundings.includes_document)
 
     @cached_property
     def prose_above(self) -> str:
-        return prose_above(self.document, self.block, _REACH_ABOVE)
+        return prose_above(self.document, self.number, _REACH_ABOVE)
 
-    def keep(self, owner: object, make: Callable[[], Value]) -> Value:
-        """What `make` gave when `owner` first asked here."""
-        if owner not in self._kept:
-            self._kept[owner] = make()
-        return self._kept[owner]
+
+class BlockMemo(Generic[Value]):
+    """Values that are computed once for an active block, and are freed when it is replaced.
+
+    A value must not refer to the block, or it would keep the block alive.
+    """
+
+    def __init__(self) -> None:
+        self._values: WeakKeyDictionary[ActiveBlock, dict[Hashable, Value]] = WeakKeyDictionary()
+
+    def get(self, block: ActiveBlock, make: Callable[[], Value], key: Hashable = None) -> Value:
+        """Return the value for this block and key, calling `make` if there is none yet."""
+        values = self._values.setdefault(block, {})
+        if key not in values:
+            values[key] = make()
+        return values[key]

@@ -1,8 +1,9 @@
-"""The open documents, the library that learns from them, and the one Place in them."""
+"""The one list of open documents, and which of their blocks is being written."""
 
 import os
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -13,95 +14,131 @@ from foreword.runtime.background import Host
 from foreword.text.document import LONGEST_DOCUMENT, Document, Position
 from foreword.text.syntax import Syntax
 from foreword.workspace.active_block import ActiveBlock
+from foreword.workspace.buffer import Buffer
 from foreword.workspace.user_corpus import UserCorpus
 
-_SLICE_S = 0.002  # reading done between two messages
+_SLICE_S = 0.002  # the time spent on tokenising between two of the editor's messages
+
+
+@dataclass
+class _OpenDocument:
+    name: str
+    path: Path | None
+    buffer: Buffer | None = None  # its tokens, while learning is on
 
 
 class Workspace:
+    """Follows the open documents and, while learning is on, keeps the user corpus up with them."""
+
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._paths: dict[Document, Path | None] = {}
-        self._corpus: UserCorpus | None = None
-        self._place: ActiveBlock | None = None
+        self._documents: dict[Document, _OpenDocument] = {}  # the last one activated comes last
+        self._corpus: UserCorpus | None = None  # None while learning is off
+        self._focus: tuple[Document, int] | None = None  # the block last edited or asked about
+        self._active: ActiveBlock | None = None  # made for the focus by `activate`
         self._is_catching_up = False
 
     def learn(self, scope: LearningScope, vocabularies: Sequence[Vocabulary]) -> None:
-        """The vocabularies only say which words are known, and how they are capitalised."""
+        """Learn from the open documents and from the files in scope.
+
+        The vocabularies only say which words are known, and how they are capitalised.
+        """
         old = self._corpus
         if old and (old.scope, old.known_words.vocabularies) == (scope, tuple(vocabularies)):
             return
         self.stop_learning()
-        self._corpus = UserCorpus(scope, KnownWords(vocabularies), self._host, self._changed)
-        for document, path in self._paths.items():
-            self._corpus.open(document, path)
-        self._changed()
+        corpus = UserCorpus(scope, KnownWords(vocabularies), self._host, self._invalidate)
+        for document, opened in self._documents.items():
+            opened.buffer = corpus.buffer_for(document, opened.path)
+        self._corpus = corpus
+        self._invalidate()
 
     def stop_learning(self) -> None:
         if self._corpus:
             self._corpus.stop()
             self._corpus = None
-            self._changed()
+            for opened in self._documents.values():
+                opened.buffer = None
+            self._invalidate()
 
-    def open(self, text: str, syntax: Syntax, path: Path | None = None) -> Document:
+    def open(self, text: str, syntax: Syntax, path: Path | None = None, name: str = "") -> Document:
         document = Document(text, syntax)
         self._check_length(document)
-        self._paths[document] = path and Path(os.path.realpath(path))
-        if self._corpus:
-            self._corpus.open(document, self._paths[document])
-        self._changed()
+        path = Path(os.path.realpath(path)) if path else None
+        buffer = self._corpus.buffer_for(document, path) if self._corpus else None
+        self._documents[document] = _OpenDocument(name, path, buffer)
+        self._invalidate()
         return document
+
+    def find(self, name: str) -> Document | None:
+        """Return the document that was opened under a name, if it is still open."""
+        for document, opened in reversed(self._documents.items()):
+            if opened.name == name:
+                return document
+        return None
 
     def edit(self, document: Document, start: Position, end: Position, text: str) -> None:
         change = document.edit(start, end, text)
         self._check_length(document)
-        if self._corpus:
-            self._corpus.edit(document, change)
+        if buffer := self._documents[document].buffer:
+            buffer.apply(change)
         if change.removed == change.added == 1:
-            self.place_at(document, change.first)
+            self._move_focus(document, change.first)
         else:
-            self._place = None
-            self._changed()
+            self._focus = None
+            self._invalidate()
 
     def close(self, document: Document) -> None:
-        del self._paths[document]
-        if self._corpus:
-            self._corpus.close(document)
-        if self._place and self._place.document is document:
-            self._place = None
-        self._changed()
+        if self._documents.pop(document).path:
+            self.files_changed()  # from now on the file counts, and it may just have been saved
+        if self._focus and self._focus[0] is document:
+            self._focus = None
+        self._invalidate()
 
     def files_changed(self) -> None:
         if self._corpus:
-            self._corpus.look_for_changes(urgently=True)
+            self._corpus.request_scan(is_urgent=True)
 
-    def place_at(self, document: Document, block: int) -> ActiveBlock:
+    def activate(self, document: Document, block: int) -> ActiveBlock:
+        """Make a block the one being written, and return it with the text that surrounds it."""
+        self._move_focus(document, block)
+        if not self._active:
+            opened = self._documents[document] = self._documents.pop(document)
+            surroundings = None
+            if self._corpus and (buffer := opened.buffer):
+                others = [other for other in reversed(self._buffers()) if other is not buffer]
+                self._corpus.leave_out_stale_text(buffer, block, others)
+                surroundings = self._corpus.surroundings(buffer, block, others)
+            self._active = ActiveBlock(document, block, surroundings)
+        return self._active
+
+    def _buffers(self) -> list[Buffer]:
+        return [opened.buffer for opened in self._documents.values() if opened.buffer]
+
+    def _move_focus(self, document: Document, block: int) -> None:
         if self._corpus:
-            self._corpus.look_for_changes()
-        if not self._place or (self._place.document, self._place.block) != (document, block):
-            self._place = ActiveBlock(document, block, self._corpus)
-            self._start_catching_up()  # on the block that was left
-        return self._place
+            self._corpus.request_scan()
+        if self._focus != (document, block):
+            self._focus = (document, block)
+            self._invalidate()
 
-    def _changed(self) -> None:
-        """Something other than the block being written has."""
-        if self._place:
-            self._place = ActiveBlock(self._place.document, self._place.block, self._corpus)
-        self._start_catching_up()
-
-    def _start_catching_up(self) -> None:
+    def _invalidate(self) -> None:
+        """Drop the active block, because the text outside it has changed, and read that text."""
+        self._active = None
         if self._corpus and not self._is_catching_up:
             self._is_catching_up = True
             self._host.post(self._catch_up)
 
     def _catch_up(self, took_long: bool = False) -> None:
-        """Read open documents, a slice at a time, but not the words being typed."""
-        sparing = (self._place.document, self._place.block) if self._place else None
-        if self._corpus and not self._corpus.catch_up(time.perf_counter() + _SLICE_S, sparing):
-            self._host.post(partial(self._catch_up, took_long=True))
-            return
-        if took_long:  # answers may have been given meanwhile, without what has now been read
-            self._changed()
+        """Tokenise unread blocks for one slice of time, and post another slice if more remain."""
+        until = time.perf_counter() + _SLICE_S
+        document, block = self._focus or (None, None)
+        for buffer in self._buffers():
+            if not buffer.catch_up(until, skipped=block if buffer.document is document else None):
+                self._host.post(partial(self._catch_up, took_long=True))
+                return
+        if took_long:  # a block may have been activated meanwhile, without what has now been read
+            self._active = None
         self._is_catching_up = False
 
     def _check_length(self, document: Document) -> None:

@@ -1,4 +1,4 @@
-"""Fetching a network's weights: the only code in Foreword that uses the network."""
+"""Downloading a network's weights. No other code in Foreword opens a connection to the internet."""
 
 import errno
 import logging
@@ -25,7 +25,7 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 
 def already_downloaded(size: Size) -> Path | None:
-    """The user's own copy in Hugging Face's cache, if they have one."""
+    """Return the folder of the user's own copy in Hugging Face's cache, if they have one."""
     from huggingface_hub import try_to_load_from_cache
 
     found = [try_to_load_from_cache(size.repository, n, revision=size.revision) for n in FILES]
@@ -35,7 +35,7 @@ def already_downloaded(size: Size) -> Path | None:
 def download(size: Size, folder: Path, report: Callable[[float], None]) -> None:
     """Fetch whichever of a network's files the folder still lacks.
 
-    Raises OSError if the fault is the disk's, and otherwise ForewordError.
+    Raises OSError if the disk is the cause, and otherwise ForewordError.
     """
     from huggingface_hub import hf_hub_download
 

@@ -1,4 +1,4 @@
-"""A Llama-style network as an ONNX graph written from its tensors."""
+"""Writing a Llama-style network's tensors as an ONNX graph, without needing PyTorch."""
 
 from collections.abc import Callable, Mapping
 from itertools import count
@@ -25,7 +25,7 @@ def build_graph(
     expansion_bits: int,
     report: Callable[[float], None],
 ) -> onnx.ModelProto:
-    """In: a tree of tokens and the attention cache. Out: the logits after the tokens wanted.
+    """Build a graph from a tree of tokens and the attention cache to the logits that are wanted.
 
     The matrices go to `weights_file` one at a time, so that memory never holds them all.
     `expansion_bits` is for the two that widen the state in each layer. The others have 8.
@@ -105,13 +105,13 @@ class _Graph:
         return name
 
     def stored(self, array: NDArray[Any]) -> str:
-        """A constant that lies in the weights' file."""
+        """Add a constant whose data lies in the weights' file, and return its name."""
         self._file.write(bytes(-self._file.tell() % _ALIGNMENT))
         kind = helper.np_dtype_to_tensor_dtype(array.dtype)
         constant = TensorProto(name=next(self._names), data_type=kind, dims=array.shape)
         constant.data_location = TensorProto.EXTERNAL
-        place = {"location": store.WEIGHTS, "offset": self._file.tell(), "length": array.nbytes}
-        for key, value in place.items():
+        location = {"location": store.WEIGHTS, "offset": self._file.tell(), "length": array.nbytes}
+        for key, value in location.items():
             constant.external_data.add(key=key, value=str(value))
         self._file.write(array.data)
         self.constants.append(constant)
@@ -125,7 +125,7 @@ class _Graph:
         return name
 
     def add_and_normalise(self, state: str, update: str, scale: Weights) -> tuple[str, str]:
-        """The sum normalised, and the sum."""
+        """Add an update to the state, and return the names of the normalised sum and the sum."""
         total = next(self._names)
         normal = self.node(
             "SkipSimplifiedLayerNormalization",

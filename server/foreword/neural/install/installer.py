@@ -1,4 +1,4 @@
-"""Preparing a network, so that it takes its place only when whole; and removing one."""
+"""Installing and removing a network. An installation takes effect only once it is whole."""
 
 import json
 import shutil
@@ -26,10 +26,10 @@ _DOWNLOAD_PERCENT = 80
 
 
 def size_in(source: Path) -> Size:
-    """Which network a folder holds."""
+    """Tell which size of network a folder of weights holds, or raise ForewordError."""
     if missing := [name for name in FILES if not (source / name).is_file()]:
         raise ForewordError(f"{source} lacks {missing[0]}. Name a folder that holds SmolLM2.")
-    with _blaming(source):
+    with _reporting_bad_files(source):
         config = json.loads((source / store.CONFIG).read_bytes())
         for size in SIZES.values():
             if (config["model_type"], config["hidden_size"]) == ("llama", size.width):
@@ -38,13 +38,13 @@ def size_in(source: Path) -> Size:
 
 
 def install(size: Size, source: Path | None, report: Report) -> Path:
-    """From a folder, or else from a download that is deleted afterwards."""
+    """Prepare a network from a folder, or else from a download, and return where it now lies."""
     source = source or already_downloaded(size)
     with _changing_the_store() as scratch:
         _check_room(size.disk_mb + (0 if source else _mb_left_to_download(size)))
         source = source or _downloaded(size, scratch, report)
         (prepared := scratch / "new").mkdir()
-        with _blaming(source):
+        with _reporting_bad_files(source):
             prepare(source, prepared, size.expansion_bits, report)
         destination = _put_in_place(prepared, size, scratch)
         shutil.rmtree(store.unfinished_download(size), ignore_errors=True)
@@ -76,7 +76,7 @@ def _mb_left_to_download(size: Size) -> int:
 
 
 def _put_in_place(prepared: Path, size: Size, scratch: Path) -> Path:
-    """What was there goes to the scratch folder, and comes back if the new one cannot follow."""
+    """Move a prepared network into the store. If that fails, the old one is put back."""
     destination, olds = store.home() / size.folders[0], store.folders_of(size)
     try:
         for old in olds:
@@ -91,7 +91,7 @@ def _put_in_place(prepared: Path, size: Size, scratch: Path) -> Path:
 
 @contextmanager
 def _changing_the_store() -> Iterator[Path]:
-    """Keeps other installs out, and gives a scratch folder on the store's disk."""
+    """Lock the store against other installs, and yield a scratch folder on the same disk."""
     home = store.home()
     try:
         home.mkdir(parents=True, exist_ok=True)
@@ -118,7 +118,7 @@ def _check_room(needed_mb: int) -> None:
 
 
 @contextmanager
-def _blaming(source: Path) -> Iterator[None]:
+def _reporting_bad_files(source: Path) -> Iterator[None]:
     try:
         yield
     except (safetensors.SafetensorError, ValueError, KeyError, TypeError) as error:
@@ -128,12 +128,13 @@ def _blaming(source: Path) -> Iterator[None]:
 
 
 def _tensor(source: Path, name: str) -> Weights:
-    """The file is opened for each, since what has been read stays in memory until it is closed."""
+    """Read one tensor. The file is opened for each, since closing it frees what has been read."""
     with safetensors.safe_open(source / TENSORS, "numpy") as file:
         return file.get_tensor(name)
 
 
 def prepare(source: Path, folder: Path, expansion_bits: int, report: Report) -> None:
+    """Convert SmolLM2's files in `source` into a quantised ONNX graph in `folder`."""
     config = json.loads((source / store.CONFIG).read_bytes())
     if not config["tie_word_embeddings"]:
         raise ValueError("another kind of model")
@@ -149,4 +150,4 @@ def prepare(source: Path, folder: Path, expansion_bits: int, report: Report) -> 
     np.save(folder / store.EMBEDDINGS, tensor("model.embed_tokens.weight").astype(np.float16))
     for name in (store.CONFIG, store.TOKENIZER):
         shutil.copyfile(source / name, folder / name)
-    store.seal(folder)
+    store.write_manifest(folder)

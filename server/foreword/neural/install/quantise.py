@@ -1,4 +1,4 @@
-"""Weights in few bits, in the layout of ONNX Runtime's MatMulNBits."""
+"""Quantising weights to 4 or 8 bits, in the layout of ONNX Runtime's MatMulNBits."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ _STRETCHES = (1.0, 0.95, 0.9, 0.85, 1.07, 1.14)  # of a block's scale: the least
 
 
 def quantise(matrix: Weights, bits: int) -> Quantised:
-    """The codes, and each block's scale."""
+    """Return a matrix's quantised codes, and the scale of each block of them."""
     convert = {4: _in_four_bits, 8: _in_eight_bits}[bits]
     parts = []
     for start in range(0, len(matrix), _ROWS_AT_ONCE):

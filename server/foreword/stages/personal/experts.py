@@ -1,20 +1,36 @@
-"""The opinions that the writer's text offers on the next token, and the evidence for each.
+"""The experts of the personal stage: eleven distributions over the next token, and the n-gram one.
 
-The tables are one expert. The document and the writer's other text each add several: what
-followed the last token, the last two, and longer matches; and their words regardless of order,
-both plain and as a topic that reshapes the tables (after Kneser, Peters and Klakow, 1997).
+The current document and the writer's other text ("elsewhere") each give these:
+
+- `after_one`, `after_two` and `after_more` predict what followed the last one, two or more tokens
+  before. These are cache language models.
+- `words` predicts any word that the text uses, whatever the context.
+- `topic` is the n-gram distribution, rescaled towards the text's words (Kneser, Peters and Klakow,
+  1997). The document has a second one, `recent_topic`, for its last few sentences.
+
+This module also computes the features from which the gate weighs the experts.
 """
 
 from math import log, log1p
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foreword.learning.index import SAMPLE_SIZE
-from foreword.model.ids import FIRST_WORD, NO_IDS, START_ID, UNKNOWN_ID, Distribution, ModelIds
+from foreword.model.ids import (
+    FIRST_WORD,
+    NO_IDS,
+    START_ID,
+    UNKNOWN_ID,
+    AnyIds,
+    Distribution,
+    ModelIds,
+    Positions,
+)
 from foreword.model.vocabulary import Vocabulary
 from foreword.prediction.context import Context
-from foreword.stages.id_mapping import RAREST, Elsewhere
+from foreword.stages.id_mapping import LEAST_FREQUENCY, Elsewhere
 from foreword.stages.personal.matches import (
     HistoryMatches,
     matches_elsewhere,
@@ -36,7 +52,7 @@ EXPERTS = (
 
 
 class _Evidence(NamedTuple):
-    """About an expert's matches. All but the first are logarithms."""
+    """Features of one expert's matches. All but the first are logarithms."""
 
     has_matches: float = 0
     matches: float = 0
@@ -67,7 +83,7 @@ _RECENCY = np.exp(np.arange(-_RECENT, 0) / (_RECENT / 4), dtype=np.float32)
 
 
 class Expert(NamedTuple):
-    """A distribution: `weights / total` over `ids`, which may repeat, or over all ids if None."""
+    """One distribution: `weights / total` over `ids`, which may repeat, or over all ids if None."""
 
     ids: ModelIds | None
     weights: Distribution
@@ -81,6 +97,7 @@ class Expert(NamedTuple):
         return float(self.weights[self.ids == token].sum()) / self.total
 
     def add_to(self, mixture: Distribution, share: float) -> None:
+        """Add this distribution, scaled by `share`, to a mixture in place."""
         if self.total:
             scaled = self.weights * np.float32(share / self.total)
             if self.ids is None:
@@ -89,21 +106,25 @@ class Expert(NamedTuple):
                 np.add.at(mixture, self.ids, scaled)
 
 
-class Opinions(NamedTuple):
+class ExpertPredictions(NamedTuple):
     experts: dict[str, Expert]
-    features: dict[str, float]  # by which to weigh the experts
-    recited: frozenset[int]  # as in `Refined`
+    features: dict[str, float]  # from which the gate weighs the experts
+    recited: frozenset[int]  # as in `Prediction`
 
 
-def consult(
+def predict_experts(
     context: Context,
     tables: Distribution,
     near: ModelIds,
     cursor: int,
     elsewhere: Elsewhere,
     vocabulary: Vocabulary,
-) -> Opinions:
-    """Ask each expert about the next token. `cursor` is a place in `near`."""
+) -> ExpertPredictions:
+    """Return every expert's distribution of the next token, and the features for the gate.
+
+    `tables` is the n-gram distribution. `near` holds the document's tokens around the cursor, and
+    `cursor` is the cursor's position among them.
+    """
     history = near[max(cursor - _LONGEST_MATCH, 0) : cursor]
     last = int(history[-1])
     own, others = matches_in(near, history, cursor), matches_elsewhere(elsewhere, history)
@@ -113,7 +134,7 @@ def consult(
     there, there_length = _elsewhere_experts(others)
     experts = {
         "tables": Expert(None, tables, 1.0),
-        **_topics(tables, near, cursor, elsewhere, vocabulary),
+        **_word_experts(tables, near, cursor, elsewhere, vocabulary),
         **here,
         **there,
     }
@@ -138,24 +159,25 @@ def consult(
     }
     for expert, names in _EVIDENCE_NAMES.items():
         features.update(zip(names, _evidence(experts[expert], tables), strict=True))
-    return Opinions(experts, features, recited)
+    return ExpertPredictions(experts, features, recited)
 
 
-def _topics(
+def _word_experts(
     tables: Distribution, near: ModelIds, cursor: int, elsewhere: Elsewhere, vocabulary: Vocabulary
 ) -> dict[str, Expert]:
+    """Return the `words` and `topic` experts, which ignore the order of the writer's words."""
     frequencies = vocabulary.lexicon.frequencies
     start = max(cursor - _TOPIC, 0)
     words = near[start : cursor + _TOPIC // 3]
     fallback_ids = vocabulary.fallback_ids.take(words)
-    fit = tables.take(fallback_ids) / np.maximum(frequencies.take(fallback_ids), RAREST)
+    fit = tables.take(fallback_ids) / np.maximum(frequencies.take(fallback_ids), LEAST_FREQUENCY)
     recent = slice(max(cursor - start - _RECENT, 0), cursor - start)
     nearness = _nearness(np.arange(start, start + len(words), dtype=np.int32), cursor)
 
     topical = np.empty(len(elsewhere.counts), np.float32)
     size = vocabulary.model_size
     np.multiply(tables[:size], elsewhere.boosts, out=topical[:size])
-    unknown_fit = tables[UNKNOWN_ID] / max(frequencies[UNKNOWN_ID], np.float32(RAREST))
+    unknown_fit = tables[UNKNOWN_ID] / max(frequencies[UNKNOWN_ID], np.float32(LEAST_FREQUENCY))
     np.multiply(elsewhere.counts[size:], unknown_fit, out=topical[size:])
     recency = _RECENCY[recent.start - recent.stop :]
     return {
@@ -168,9 +190,10 @@ def _topics(
 
 
 def _document_experts(matches: HistoryMatches, cursor: int) -> tuple[dict[str, Expert], int]:
-    near, history, places, pairs, _ = matches
-    middle = int(places.searchsorted(cursor))
-    nearest = places[max(middle - SAMPLE_SIZE // 2, 0) : middle + SAMPLE_SIZE // 2]
+    """Return the document's `after_` experts, and the length of its longest match."""
+    near, history, positions, pairs, _ = matches
+    middle = int(positions.searchsorted(cursor))
+    nearest = positions[max(middle - SAMPLE_SIZE // 2, 0) : middle + SAMPLE_SIZE // 2]
     longer, gains, length = _longer_matches(near, pairs, history)
     return {
         "document_after_one": _expert(near[nearest], _nearness(nearest, cursor)),
@@ -180,28 +203,32 @@ def _document_experts(matches: HistoryMatches, cursor: int) -> tuple[dict[str, E
 
 
 def _elsewhere_experts(texts: list[HistoryMatches]) -> tuple[dict[str, Expert], int]:
+    """Return the other texts' `after_` experts, and the length of their longest match."""
     followers: list[list[ModelIds]] = [[NO_IDS], [NO_IDS], [NO_IDS]]
     gains = [np.zeros(0, np.float32)]
     longest = 0
     for matches in texts:
         longer, gain, length = _longer_matches(matches.text, matches.after_two, matches.history)
         samples = (p[:: len(p) // SAMPLE_SIZE + 1] for p in (matches.after_one, matches.after_two))
-        for found, places in zip(followers, (*samples, longer), strict=True):
-            found.append(matches.tokens_at(places))
+        for found, positions in zip(followers, (*samples, longer), strict=True):
+            found.append(matches.tokens_at(positions))
         gains.append(gain)
         longest = max(longest, length)
-    singles, pairs, longer = map(np.concatenate, followers)
+    singles, pairs, longest_matches = map(np.concatenate, followers)
     return {
         "elsewhere_after_one": Expert(singles, np.ones(len(singles), np.float32), len(singles)),
         "elsewhere_after_two": Expert(pairs, np.ones(len(pairs), np.float32), len(pairs)),
-        "elsewhere_after_more": _expert(longer, np.concatenate(gains)),
+        "elsewhere_after_more": _expert(longest_matches, np.concatenate(gains)),
     }, longest
 
 
 def _longer_matches(
-    text: ModelIds, pairs: ModelIds, history: list[int]
-) -> tuple[ModelIds, Distribution, int]:
-    """Places that match three tokens or more, their weights, and the longest match's length."""
+    text: AnyIds, pairs: Positions, history: list[int]
+) -> tuple[Positions, Distribution, int]:
+    """Return the matches of three tokens or more, their weights, and the greatest length.
+
+    A position is listed once for each length that it matches, and longer matches weigh more.
+    """
     found = [pairs[:0]]
     while len(pairs := narrow(text, pairs, history, len(found) + 2)):
         found.append(pairs[:SAMPLE_SIZE])
@@ -209,8 +236,9 @@ def _longer_matches(
     return np.concatenate(found), gains.repeat(list(map(len, found))), len(found) - 1
 
 
-def _nearness(places: ModelIds, cursor: int) -> Distribution:
-    distances = np.abs(places - cursor).astype(np.float32)
+def _nearness(positions: NDArray[np.int32], cursor: int) -> Distribution:
+    """Weigh positions by their distance from the cursor: 1 at it, and half at 500 tokens."""
+    distances = np.abs(positions - cursor).astype(np.float32)
     return 1 / np.sqrt(1 + distances * np.float32(3 / _HALF_WEIGHT_DISTANCE))
 
 

@@ -1,41 +1,45 @@
-"""Finding the places in the writer's text that follow the same tokens as the cursor does."""
+"""Finding where the writer's text has the same last tokens as the cursor has, and what followed.
+
+The history is the last few tokens before the cursor. A match is a position in some text that comes
+just after the end of that history, so the token at the position is a candidate for the next one.
+"""
 
 from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
-from foreword.model.ids import FIRST_WORD, ModelIds
+from foreword.model.ids import FIRST_WORD, AnyIds, ModelIds, Positions
 from foreword.stages.id_mapping import Elsewhere
 
 
 class HistoryMatches(NamedTuple):
-    """The places in one text that follow the last token of a history, and its last two."""
+    """The positions in one text that follow the last token of a history, and its last two."""
 
-    text: ModelIds
+    text: AnyIds
     history: list[int]  # in the text's own ids
-    after_one: ModelIds
-    after_two: ModelIds
-    to_vocabulary: ModelIds | None = None  # if the text's ids are not the vocabulary's
+    after_one: Positions
+    after_two: Positions
+    to_vocabulary: ModelIds | None = None  # if the text's ids are not the model's
 
-    def after(self, length: int) -> ModelIds:
-        """Return the places that follow the last `length` tokens, which is two or more."""
-        places = self.after_two
+    def after(self, length: int) -> Positions:
+        """Return the positions that follow the last `length` tokens, which is two or more."""
+        positions = self.after_two
         for distance in range(3, length + 1):
-            places = narrow(self.text, places, self.history, distance)
-        return places
+            positions = narrow(self.text, positions, self.history, distance)
+        return positions
 
-    def tokens_at(self, places: ModelIds) -> ModelIds:
-        tokens = self.text.take(places)
+    def tokens_at(self, positions: Positions) -> ModelIds:
+        tokens = self.text.take(positions)
         return tokens if self.to_vocabulary is None else self.to_vocabulary.take(tokens)
 
 
 def matches_in(text: ModelIds, history: ModelIds, cursor: int = -1) -> HistoryMatches:
-    """Search a text that has no index. The place of the cursor itself is no match."""
+    """Search a text that has no index. The position of the cursor itself is no match."""
     tokens = history.tolist()
-    places = np.flatnonzero(text[:-1] == tokens[-1]).astype(np.int32) + 1
-    places = places[places != cursor]
-    return HistoryMatches(text, tokens, places, narrow(text, places, tokens, 2))
+    positions = np.flatnonzero(text[:-1] == tokens[-1]).astype(np.int32) + 1
+    positions = positions[positions != cursor]
+    return HistoryMatches(text, tokens, positions, narrow(text, positions, tokens, 2))
 
 
 def matches_elsewhere(elsewhere: Elsewhere, history: ModelIds) -> list[HistoryMatches]:
@@ -43,7 +47,7 @@ def matches_elsewhere(elsewhere: Elsewhere, history: ModelIds) -> list[HistoryMa
     found = []
     if files := elsewhere.files:
         tokens = files.from_vocabulary(history)
-        after_one, after_two = files.index.places_after(tokens)
+        after_one, after_two = files.index.positions_after(tokens)
         found.append(
             HistoryMatches(files.index.text, tokens, after_one, after_two, files.to_vocabulary)
         )
@@ -52,11 +56,11 @@ def matches_elsewhere(elsewhere: Elsewhere, history: ModelIds) -> list[HistoryMa
     return found
 
 
-def narrow(text: ModelIds, places: ModelIds, history: list[int], length: int) -> ModelIds:
-    """Of places that match one token less, keep those that match the history's last `length`."""
-    if length > len(history) or not len(places):
-        return places[:0]
-    return places[text.take(places - length, mode="clip") == history[-length]]
+def narrow(text: AnyIds, positions: Positions, history: list[int], length: int) -> Positions:
+    """Given matches of the history's last `length - 1` tokens, keep those that match one more."""
+    if length > len(history) or not len(positions):
+        return positions[:0]
+    return positions[text.take(positions - length, mode="clip") == history[-length]]
 
 
 def one_off_followers(here: HistoryMatches, there: list[HistoryMatches], words: int) -> list[int]:

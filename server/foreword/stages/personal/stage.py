@@ -1,4 +1,7 @@
-"""The personal stage proper: the tables' distribution, mixed with the writer's own text."""
+"""The personal stage: a mixture of the n-gram model with experts drawn from the writer's text.
+
+`experts` makes the mixture's components, and `gate` decides their weights.
+"""
 
 from typing import NamedTuple
 
@@ -7,9 +10,9 @@ import numpy as np
 from foreword.model.ids import START_ID, joined
 from foreword.model.vocabulary import Vocabulary
 from foreword.prediction.context import Context
-from foreword.prediction.stage import PendingPredictions, Refined, Stage
+from foreword.prediction.stage import PendingPredictions, Prediction, Stage
 from foreword.stages.id_mapping import IdMapper
-from foreword.stages.personal.experts import DOCUMENT_WORD_EXPERTS, Expert, consult
+from foreword.stages.personal.experts import DOCUMENT_WORD_EXPERTS, Expert, predict_experts
 from foreword.stages.personal.gate import Gate, MixtureWeights
 from foreword.workspace.active_block import ActiveBlock
 
@@ -18,46 +21,49 @@ _LOOKUP_LENGTH = 4  # tokens
 OVERCONFIDENCE, FOREIGN_OVERCONFIDENCE = 1.28, 4.0  # derived by benchmarks/fit_ghost.py
 
 
-class _Prediction(NamedTuple):
+class _Record(NamedTuple):
     experts: dict[str, Expert]
     weights: MixtureWeights
 
 
 class PersonalStage(Stage):
+    """Mixes in what the writer has written, and adapts the mixture's weights as they type."""
+
     def __init__(
         self, vocabulary: Vocabulary, id_mapper: IdMapper, gate: Gate | None = None
     ) -> None:
         self._vocabulary = vocabulary
         self._gate = gate or Gate()
         self._id_mapper = id_mapper
-        self._pending: PendingPredictions[_Prediction] = PendingPredictions()
+        self._pending: PendingPredictions[_Record] = PendingPredictions()
 
-    def refine(self, place: ActiveBlock, context: Context, so_far: Refined) -> Refined:
-        if not (around := place.surroundings):
+    def refine(self, block: ActiveBlock, context: Context, so_far: Prediction) -> Prediction:
+        """Return the weighted sum of the experts' distributions, of which `so_far` is one."""
+        if not (surroundings := block.surroundings):
             return so_far
-        above, below, elsewhere = self._id_mapper.at(place)
+        above, below, elsewhere = self._id_mapper.text_around(block)
         tables = so_far.distribution
-        if len(tables) < len(self._vocabulary):  # translating has brought new words
+        if len(tables) < len(self._vocabulary):  # mapping the text has brought new words
             tables = np.pad(tables, (0, len(self._vocabulary) - len(tables)))
-        # Of what is not writing, only the last tokens are used, to look things up elsewhere.
-        written = context.ids if around.is_writing else context.ids[-_LOOKUP_LENGTH:]
+        # Of a document that is not learned from, only the last tokens are used, for looking up.
+        written = context.ids if surroundings.includes_document else context.ids[-_LOOKUP_LENGTH:]
         near = joined([above, written, _BREAK, context.following, below])
         cursor = len(above) + len(written)
-        experts, features, recited = consult(
+        experts, features, recited = predict_experts(
             context, tables, near, cursor, elsewhere, self._vocabulary
         )
 
-        heard = {name for name, expert in experts.items() if expert.total > 0}
-        if not around.is_writing:
-            heard -= DOCUMENT_WORD_EXPERTS
-        weights = self._gate.weigh(features, heard)
-        self._pending.add(context, _Prediction(experts, weights))
+        active = {name for name, expert in experts.items() if expert.total > 0}
+        if not surroundings.includes_document:
+            active -= DOCUMENT_WORD_EXPERTS
+        weights = self._gate.weigh(features, active)
+        self._pending.add(context, _Record(experts, weights))
         mixture = tables * np.float32(weights.shares["tables"])
         for name, expert in experts.items():
             if name != "tables":
                 expert.add_to(mixture, weights.shares[name])
-        overconfidence = FOREIGN_OVERCONFIDENCE if context.foreign else OVERCONFIDENCE
-        return Refined(mixture, overconfidence, recited)
+        overconfidence = FOREIGN_OVERCONFIDENCE if context.is_foreign else OVERCONFIDENCE
+        return Prediction(mixture, overconfidence, recited)
 
     def observe(self, context: Context) -> None:
         for (experts, weights), token in self._pending.resolved_by(context):

@@ -14,23 +14,33 @@ from foreword.text.case import lower
 from foreword.text.tokens import normalise
 
 _SHORTEST_PREFIX = 2
-# Picking the first word and then the second is not much dearer, so the compound stays behind it.
+# Picking its two words in turn takes little more, so a compound stays behind its first word.
 _DISCOUNT = 0.5
 
 
 @dataclass(frozen=True)
 class CompoundSource(SuggestionSource):
+    """Extends the words that are already listed into the writer's compounds that begin so."""
+
     vocabulary: Vocabulary
     word_filter: WordFilter
 
     def candidates(
         self, query: Query, count: int, earlier: Sequence[Suggestion]
     ) -> Iterator[Suggestion]:
-        around, context = query.place.surroundings, query.context
-        if not around or len(query.cursor.prefix) < _SHORTEST_PREFIX or context.prose.endswith("-"):
+        """Yield compounds, each with a share of its first word's probability."""
+        surroundings, context = query.block.surroundings, query.context
+        if (
+            not surroundings
+            or len(query.cursor.prefix) < _SHORTEST_PREFIX
+            or context.prose.endswith("-")
+        ):
             return
-        tables = [around.compounds, around.index.compounds if around.index else {}]
-        if around.is_writing and "-" in context.prose + query.cursor.after:
+        tables = [
+            surroundings.compounds,
+            surroundings.index.compounds if surroundings.index else {},
+        ]
+        if surroundings.includes_document and "-" in context.prose + query.cursor.after:
             in_block = joined([context.ids, context.following])
             tables.append(compounds_in(in_block, self.vocabulary.tokens))
         for first in earlier:
@@ -42,7 +52,7 @@ class CompoundSource(SuggestionSource):
                         yield Suggestion(text, first.probability * share * _DISCOUNT)
 
     def _uses_if_allowed(self, query: Query, parts: tuple[str, ...]) -> float:
-        """Those of its first word; or none, if any of it is deleted, blocked or misspelled."""
+        """Count the first word's uses, or return 0 if any part is deleted, blocked or a typo."""
         words = self.vocabulary.ids_of(parts).tolist()
         allows = (self.word_filter.allows(query, query.context, word, True) for word in words)
         if self.word_filter.is_blocked("-".join(parts)) or not all(allows):

@@ -1,4 +1,4 @@
-"""The source of words that the writer may have meant, had they spelled them right."""
+"""The source of spelling corrections for the word that is being typed."""
 
 from collections.abc import Iterator, Sequence
 from math import exp
@@ -13,12 +13,14 @@ from foreword.text.tokens import LONGEST_WORD, normalise
 
 _SHORTEST = 3  # letters
 _TYPO_RATE = 0.02  # how often a word is misspelled at all
-# Mending takes milliseconds, so it is skipped when the exact matches are together this likely.
+# Correcting takes milliseconds, so it is skipped when the exact matches are together this likely.
 _PLAUSIBLE, _PLAUSIBLE_IF_FEW = 1e-5, 1e-4
 _LEAST_SHARE = 1e-4  # of what the typed letters may stand for; below it, a correction is noise
 
 
 class CorrectionSource(SuggestionSource):
+    """Offers corrections when few or only unlikely words begin with the letters typed."""
+
     def __init__(self, ranker: Ranker, spelling_model: SpellingModel) -> None:
         self._ranker = ranker
         self._spelling_model = spelling_model
@@ -26,6 +28,7 @@ class CorrectionSource(SuggestionSource):
     def candidates(
         self, query: Query, count: int, earlier: Sequence[Suggestion]
     ) -> Iterator[Suggestion]:
+        """Yield corrections, which share the probability that the prefix is a typo."""
         prefix = query.cursor.prefix
         typed = normalise(prefix)
         if not _SHORTEST <= len(typed) <= LONGEST_WORD:
@@ -33,7 +36,7 @@ class CorrectionSource(SuggestionSource):
         as_typed = self._ranker.matches(query, query.context, typed).total
         if earlier and as_typed > (_PLAUSIBLE_IF_FEW if len(earlier) < count else _PLAUSIBLE):
             return
-        scores = self._spelling_model.meant(typed, query.predict(query.context).distribution)
+        scores = self._spelling_model.corrections(typed, query.predict(query.context).distribution)
         if not scores:
             return
         # The scores are flattened, as suits choosing among them. This undoes that for the best.

@@ -1,9 +1,9 @@
-"""The source of what markup takes in place of words: note titles, tags, a commit's trailers."""
+"""The source of what markup takes in place of words: note titles, tags and a commit's trailers."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from foreword.prediction.query import Query
 from foreword.results import Suggestion
@@ -13,40 +13,54 @@ from foreword.text.case import plain
 from foreword.text.links import links_in
 from foreword.text.syntax import PartialLink
 from foreword.text.tokens import is_word, tokenise
+from foreword.workspace.active_block import BlockMemo
 
 _LATER_WORD = 0.01  # how likely a title is to be sought by another word than its first
 
 
-@dataclass(frozen=True)
+class _Target(NamedTuple):
+    text: str  # without the `[[` or `#` that opens the link
+    key: str  # the same, without capitals or accents
+    uses: int
+
+
 class LinkSource(SuggestionSource):
-    word_filter: WordFilter
+    """Offers the link targets that match what is typed, the most used first."""
+
+    def __init__(self, word_filter: WordFilter) -> None:
+        self._word_filter = word_filter
+        self._targets: BlockMemo[list[_Target]] = BlockMemo()
 
     def candidates(
         self, query: Query, count: int, earlier: Sequence[Suggestion]
     ) -> list[Suggestion]:
-        if not (begun := query.cursor.link):
-            return []
-        typed = plain(begun.typed)
-        weights = {}
-        for name, key, uses in query.place.keep((self, begun.sign), partial(_known, query, begun)):
-            if key.startswith(typed) or f" {typed}" in key or f"/{typed}" in key:
-                weights[name] = uses * (1 if key.startswith(typed) else _LATER_WORD)
+        link = query.request.link
+        assert link  # since only requests for a link come here
+        typed = plain(link.typed)
+        targets = self._targets.get(query.block, partial(_targets, query, link), key=link.sign)
+        weights: dict[str, float] = {}
+        for text, key, uses in targets:
+            if key.startswith(typed):
+                weights[text] = uses
+            elif f" {typed}" in key or f"/{typed}" in key:
+                weights[text] = uses * _LATER_WORD
         total = sum(weights.values())
         found: list[Suggestion] = []
-        for name in sorted(weights, key=lambda name: (-weights[name], name)):
-            words = filter(is_word, tokenise(name.replace("/", " ")))
-            if not any(map(self.word_filter.is_blocked, [name, *words])):
-                found.append(Suggestion(name, weights[name] / total))
-            if len(found) > count:
+        for text in sorted(weights, key=lambda text: (-weights[text], text)):
+            words = filter(is_word, tokenise(text.replace("/", " ")))
+            if not any(map(self._word_filter.is_blocked, [text, *words])):
+                found.append(Suggestion(text, weights[text] / total))
+            if len(found) > count:  # one to spare, since one may only repeat what is typed
                 break
         return found
 
 
-def _known(query: Query, begun: PartialLink) -> list[tuple[str, str, int]]:
-    """Each name, its key and its uses."""
-    uses = Counter(begun.sign + choice for choice in begun.choices)
-    if begun.sign and (corpus := query.place.corpus):
+def _targets(query: Query, link: PartialLink) -> list[_Target]:
+    """Collect the targets for this kind of link, from the syntax and from the writer's text."""
+    sign = link.sign
+    uses = Counter(sign + choice for choice in link.choices)
+    if sign and (surroundings := query.block.surroundings):
         uses.update(links_in(query.cursor.before + query.cursor.after))
-        uses.update(corpus.names(query.place.document))
-    names = {n[len(begun.sign) :]: times for n, times in uses.items() if n.startswith(begun.sign)}
-    return [(name, plain(name), times) for name, times in names.items()]
+        uses.update(surroundings.links())
+    texts = {text.removeprefix(sign): n for text, n in uses.items() if text.startswith(sign)}
+    return [_Target(text, plain(text), times) for text, times in texts.items()]

@@ -12,12 +12,14 @@ from foreword.text.case import lower
 
 @dataclass(frozen=True)
 class WordSource(SuggestionSource):
+    """Offers the likeliest words that complete the prefix, or the likeliest next words."""
+
     ranker: Ranker
 
     def candidates(
         self, query: Query, count: int, earlier: Sequence[Suggestion]
     ) -> list[Suggestion]:
-        """Of those that will fit in the list, the ones that differ in accents come last."""
+        """Return each word in its best case. Those whose accents were not typed go last."""
         typed = lower(query.cursor.prefix)
         best: dict[str, Suggestion] = {}
         for word in self.ranker.ranked(query, query.context, query.cursor.prefix, count + 2):
