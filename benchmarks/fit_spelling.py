@@ -130,9 +130,8 @@ def main(pairs_file: str, words_file: str, *held_out_files: str) -> None:
     training, test = pairs[::2], pairs[1::2]
     *weights, spelling_model.LIKELIHOOD_WEIGHT = fit(training, spelling_model, vocabulary).tolist()
     spelling_model.WEIGHTS = Differences(*weights)
-    print(
-        f"WEIGHTS = {spelling_model.WEIGHTS}\nLIKELIHOOD_WEIGHT = {spelling_model.LIKELIHOOD_WEIGHT}"
-    )
+    print(f"WEIGHTS = {spelling_model.WEIGHTS}")
+    print(f"LIKELIHOOD_WEIGHT = {spelling_model.LIKELIHOOD_WEIGHT}")
 
     words = Path(words_file).read_text("utf-8").split()
     unknown = [word for word in words if word.isalpha() and not vocabulary.in_model(word)][::30]

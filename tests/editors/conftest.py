@@ -52,6 +52,8 @@ def code(window):
     window.wait_until_ready()
     window.new_note()
     yield window
+    # pytest shows this only for a test that has failed.
+    print(f"The editor held {window.text()!r}, and the status bar said {window.status()!r}.")
     unexpected = window.messages()
     window.press("Escape")
     if unexpected:

@@ -13,10 +13,17 @@ pytestmark = pytest.mark.editor
 
 
 def accept_suggestions(code, times):
-    for _ in range(times):
+    def ghost_in_an_empty_note():  # a window that has only just opened may lose a key
+        if code.text():
+            code.new_note()
         code.type("Los A")
-        eventually(code.ghost)
+        code.settle()
+        return code.ghost()
+
+    for _ in range(times):
+        eventually(ghost_in_an_empty_note, seconds=60)
         code.press("Tab", "Control+A", "Delete")
+        eventually(code.text, lambda text: not text)
 
 
 def install_small(code):

@@ -67,6 +67,7 @@ class VSCode:
         self.run("Change Language Mode")
         self.page.get_by_placeholder("Select Language Mode").fill(language)
         self.page.locator(".quick-input-list .monaco-list-row", has_text=language).first.click()
+        self.page.locator('[id="status.editor.mode"]', has_text=language).wait_for()
         self.page.locator(".editor-instance .monaco-editor.focused").wait_for()
         if text:
             self.page.keyboard.insert_text(text)

@@ -12,7 +12,7 @@ from foreword.model.model_file import BUNDLED_MODEL
 from foreword.text.document import LONGEST_DOCUMENT
 from tests.support.building import FIXTURES, build_from, run
 from tests.support.client import Client
-from tests.support.writing import eventually, write
+from tests.support.writing import eventually, posix_only, write
 
 
 @pytest.fixture
@@ -175,16 +175,17 @@ def test_progress_waits_until_the_client_accepts_its_token(client, tmp_path, ans
     assert kinds == (["begin", "end"] if "result" in answer else [])
 
 
+@posix_only
 def test_a_busy_indexer_holds_nothing_up(client, tmp_path):
     client.start(folders=[tmp_path])
     client.settle()
-    workers = client.workers
+    workers, uri = client.workers, (tmp_path / "a.md").as_uri()
     for worker in workers:
         worker.suspend()
     try:
         for _ in range(1000):
-            client.open("Thank ")  # which closes it first
-            assert client.labels(0, 6)[0] == "you"
+            client.open("Thank ", uri)  # this closes it first, which sends the indexer a message
+            assert client.labels(0, 6, uri)[0] == "you"
     finally:
         for worker in workers:
             worker.kill()
