@@ -1,4 +1,5 @@
 // Makes dist/foreword-PLATFORM.vsix. `npm run package` runs this from the repository's root.
+
 import {
   copyFileSync,
   cpSync,
@@ -16,26 +17,29 @@ import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 import { freezeServer } from "./freeze.mjs";
 
-const STAGE = join("build", "extension");
+const STAGING = join("build", "extension");
 const TARGET = `${process.platform}-${process.arch}`;
-const COPIED = [
+const TOP_LEVEL_FILES = [
   "vscode-extension/package.json",
   "vscode-extension/README.md",
   "vscode-extension/icon.png",
   "server/foreword/data/CREDITS.md",
 ];
-const WALKTHROUGH = [
+const WALKTHROUGH_MEDIA = [
   "docs/images/vscode.png",
   "docs/images/strip.png",
   "docs/images/list.png",
   "vscode-extension/learning.md",
 ];
 
-/** Returns the folders of the npm packages that went into the bundle. */
+/** Matches a file's npm package: "node_modules/@scope/name" in "node_modules/@scope/name/a.js". */
+const PACKAGE_FOLDER = /.*node_modules\/(?:@[^/]+\/)?[^/]+/;
+
+/** Bundles the TypeScript into one file, and returns the folders of the npm packages in it. */
 async function bundleClient() {
   const { metafile } = await build({
     entryPoints: ["vscode-extension/src/extension.ts"],
-    outfile: join(STAGE, "extension.js"),
+    outfile: join(STAGING, "extension.js"),
     bundle: true,
     external: ["vscode"],
     platform: "node",
@@ -43,9 +47,10 @@ async function bundleClient() {
     metafile: true,
   });
   const inputs = Object.keys(metafile.inputs);
-  return new Set(inputs.flatMap((path) => path.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+  return new Set(inputs.flatMap((path) => path.match(PACKAGE_FOLDER) ?? []));
 }
 
+/** Writes one LICENSE.txt that covers Foreword, its model and the bundled npm packages. */
 function writeLicences(packages) {
   const sections = [
     readFileSync("LICENSE", "utf8"),
@@ -56,41 +61,42 @@ function writeLicences(packages) {
       return `${basename(folder)}\n\n${readFileSync(join(folder, licence), "utf8")}`;
     }),
   ];
-  writeFileSync(join(STAGE, "LICENSE.txt"), sections.join("\n---\n\n"));
+  writeFileSync(join(STAGING, "LICENSE.txt"), sections.join("\n---\n\n"));
 }
 
 /**
- * A VSIX cannot hold the links that PyInstaller makes, and newer Node.js ignores `dereference`.
- * On Linux they lead to libraries that are found without them; macOS needs them as copies.
+ * Copies a folder without the symbolic links that PyInstaller makes, which a VSIX cannot hold.
+ * On Linux they are dropped, since their libraries are found anyway. macOS needs them as copies.
+ * `cpSync` cannot do this, because newer Node.js ignores its `dereference` option.
  */
-function copyWithoutLinks(source, destination) {
+function copyWithoutSymlinks(source, destination) {
   if (process.platform === "linux" && lstatSync(source).isSymbolicLink()) {
     return;
   }
   if (statSync(source).isDirectory()) {
     mkdirSync(destination, { recursive: true });
     for (const name of readdirSync(source)) {
-      copyWithoutLinks(join(source, name), join(destination, name));
+      copyWithoutSymlinks(join(source, name), join(destination, name));
     }
   } else {
     copyFileSync(source, destination);
   }
 }
 
-rmSync(STAGE, { recursive: true, force: true });
+rmSync(STAGING, { recursive: true, force: true });
 writeLicences(await bundleClient());
-for (const file of COPIED) {
-  cpSync(file, join(STAGE, basename(file)));
+for (const file of TOP_LEVEL_FILES) {
+  cpSync(file, join(STAGING, basename(file)));
 }
-for (const file of WALKTHROUGH) {
-  cpSync(file, join(STAGE, "media", basename(file)));
+for (const file of WALKTHROUGH_MEDIA) {
+  cpSync(file, join(STAGING, "media", basename(file)));
 }
-copyWithoutLinks(freezeServer(), join(STAGE, "server"));
-writeFileSync(join(STAGE, ".vscodeignore"), "**/direct_url.json\n");
+copyWithoutSymlinks(freezeServer(), join(STAGING, "server"));
+writeFileSync(join(STAGING, ".vscodeignore"), "**/direct_url.json\n");
 
 mkdirSync("dist", { recursive: true });
 await createVSIX({
-  cwd: resolve(STAGE),
+  cwd: resolve(STAGING),
   packagePath: resolve("dist", `foreword-${TARGET}.vsix`),
   target: TARGET,
   dependencies: false,

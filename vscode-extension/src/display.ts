@@ -1,3 +1,6 @@
+// Decides which display a document gets (ghost text, the strip or the completion list), and
+// implements the commands that change the display.
+
 import { setImmediate } from "node:timers/promises";
 import {
   commands,
@@ -7,10 +10,11 @@ import {
   type TextDocument,
   type TextDocumentChangeEvent,
 } from "vscode";
-import { hasOthersLists, listIsSafe } from "./languages";
+import { hasQuickSuggestions, allowsList } from "./languages";
 import type { Server } from "./server";
 import { saveSetting, setting, type Display } from "./settings";
 
+// These use Unicode's classes: L is a letter, M a combining accent and N a digit.
 const ONE_LETTER = /^\p{L}$/u;
 const ONLY_LETTERS = /^\p{L}+$/u;
 const ENDS_IN_A_WORD = /[\p{L}\p{M}\p{N}]$/u;
@@ -22,55 +26,79 @@ const DISPLAYS: { display: Display; label: string; detail: string }[] = [
   { display: "list", label: "A list", detail: "It opens as you type. Best with a screen reader" },
 ];
 
-/** VS Code calls a list that typing opens "invoked" too, but it asks within 10 ms of the key. */
-const QUICKER_THAN_A_HAND_MS = 100;
+/**
+ * A completion request that comes this soon after a key was caused by typing, not by Ctrl+Space.
+ * VS Code gives both the trigger kind `Invoke`, but sends the first within 10 ms of the key.
+ */
+const AUTO_TRIGGER_WINDOW_MS = 100;
 let lastTypedAt = 0;
 
-function listOpensItself(document: TextDocument): boolean {
-  return setting("display") === "list" && listIsSafe(document);
+function isActive(document: TextDocument): boolean {
+  return document === window.activeTextEditor?.document;
 }
 
+function opensListAutomatically(document: TextDocument): boolean {
+  return setting("display") === "list" && allowsList(document);
+}
+
+/** Returns whether to show ghost text. Where the list is not allowed, it is the only display. */
 export function wantsGhostText(document: TextDocument): boolean {
-  return ["ghost", "stripAndGhost"].includes(setting("display")) || !listIsSafe(document);
+  return ["ghost", "stripAndGhost"].includes(setting("display")) || !allowsList(document);
 }
 
 export function wantsStrip(document: TextDocument): boolean {
-  return ["strip", "stripAndGhost"].includes(setting("display")) && listIsSafe(document);
+  return ["strip", "stripAndGhost"].includes(setting("display")) && allowsList(document);
 }
 
-/** Declining here leaves trigger characters working for others, such as Markdown's path list. */
+/**
+ * Returns whether to answer a completion request. An automatic one is answered only in the list
+ * display. Declining here leaves other providers' lists working, such as Markdown's list of paths.
+ */
 export function wantsList(document: TextDocument, trigger: CompletionTriggerKind): boolean {
-  const followsAKey = Date.now() - lastTypedAt < QUICKER_THAN_A_HAND_MS;
+  const followsAKey = Date.now() - lastTypedAt < AUTO_TRIGGER_WINDOW_MS;
   const isAutomatic =
     trigger === CompletionTriggerKind.TriggerCharacter ||
-    (trigger === CompletionTriggerKind.Invoke && followsAKey && hasOthersLists(document));
-  return isAutomatic ? listOpensItself(document) : listIsSafe(document);
+    (trigger === CompletionTriggerKind.Invoke && followsAKey && hasQuickSuggestions(document));
+  return isAutomatic ? opensListAutomatically(document) : allowsList(document);
 }
 
-/** Stands in for `editor.quickSuggestions`, so that switching rewrites none of the user's settings. */
+/**
+ * Opens the list when the user types a word's first letter in the list display.
+ * This does the job of `editor.quickSuggestions`, so that a change of display need not rewrite that
+ * setting. It also records the time of each key, for `wantsList`.
+ */
 export async function openListAtFirstLetter(server: Server, event: TextDocumentChangeEvent) {
   const { document, contentChanges, reason } = event;
   const [change] = contentChanges;
-  const typed = change && reason === undefined && document === window.activeTextEditor?.document;
-  lastTypedAt = typed ? Date.now() : lastTypedAt;
-  if (!typed || !ONE_LETTER.test(change.text) || !listOpensItself(document)) {
+  const isUndoOrRedo = reason !== undefined;
+  if (!change || isUndoOrRedo || !isActive(document)) {
+    return;
+  }
+  lastTypedAt = Date.now();
+  if (!ONE_LETTER.test(change.text) || !opensListAutomatically(document)) {
     return;
   }
   const { start } = change.range;
+  // One character may take two UTF-16 code units.
   const before = new Range(start.with({ character: Math.max(0, start.character - 2) }), start);
   if (ENDS_IN_A_WORD.test(document.getText(before))) {
     return;
   }
   await setImmediate(); // by which time the server has been sent the letter
-  // Where Foreword has no word, the list would open with snippets alone.
-  const words = await server.strip(document, start.translate(0, 1));
+  // Where Foreword has no word, the list would open with only VS Code's snippets in it.
+  const words = await server.requestStrip(document, start.translate(0, 1));
   const editor = window.activeTextEditor;
-  const since = editor?.document === document ? new Range(start, editor.selection.active) : undefined;
-  if (words.length > 0 && since && ONLY_LETTERS.test(document.getText(since))) {
+  if (words.length === 0 || editor?.document !== document) {
+    return;
+  }
+  // The user may have finished the word while the server was answering.
+  const typedSince = document.getText(new Range(start, editor.selection.active));
+  if (ONLY_LETTERS.test(typedSince)) {
     await commands.executeCommand("editor.action.triggerSuggest", { auto: true });
   }
 }
 
+/** Saves `wanted` as the display, or asks the user to choose one if none is given. */
 export async function chooseDisplay(wanted?: Display): Promise<void> {
   const items = DISPLAYS.map((item) => ({
     ...item,
@@ -85,6 +113,7 @@ export async function chooseDisplay(wanted?: Display): Promise<void> {
   }
 }
 
+/** Switches from the list to ghost text, or from any other display to the list. */
 export function switchDisplay(): Promise<void> {
   return chooseDisplay(setting("display") === "list" ? "ghost" : "list");
 }

@@ -1,53 +1,58 @@
+// This is the extension's entry point. It connects the other modules to VS Code and to each other.
+
 import { commands, languages, window, workspace, type ExtensionContext } from "vscode";
-import { blockWord, showBlockedWords } from "./blocking";
+import { acceptWord } from "./acceptWord";
+import { blockWord, showBlockedWords } from "./blockedWords";
 import { chooseDisplay, openListAtFirstLetter, switchDisplay } from "./display";
 import { isServed, PROSE } from "./languages";
 import { createMiddleware } from "./middleware";
 import { NeuralModels } from "./neural";
-import { Offers } from "./offers";
 import { savePhrase } from "./phrases";
-import { Problems } from "./problems";
-import { readAhead } from "./readingAhead";
+import { registerPrefetch } from "./prefetch";
 import { Server } from "./server";
+import { SettingErrors } from "./settingErrors";
 import { saveSetting, SECTION, setting } from "./settings";
-import { Status } from "./status";
+import { ShownSuggestions } from "./shownSuggestions";
+import { StatusBar } from "./statusBar";
 import { Strip } from "./strip";
-import { acceptWord, documentWords } from "./words";
+import { wordCompletions } from "./wordCompletions";
 
 const SETTINGS_THAT_RESTART = ["foreword.enabled", "foreword.comments", "foreword.serverPath"];
 
 let activeServer: Server | undefined;
 
+/** Creates the extension's parts, and registers its commands and event listeners. */
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("Foreword", { log: true });
-  const status = new Status();
-  const problems = new Problems(status, log);
-  const offers = new Offers();
-  const server = new Server(status, problems, log, createMiddleware(status, offers));
+  const statusBar = new StatusBar();
+  const settingErrors = new SettingErrors(statusBar, log);
+  const shown = new ShownSuggestions();
+  const server = new Server(statusBar, settingErrors, log, createMiddleware(statusBar, shown));
   const strip = new Strip(server);
   const neural = new NeuralModels(server, log, context.globalState);
 
-  const handlers = {
+  const commandHandlers = {
     toggle: () => saveSetting("enabled", !setting("enabled")),
     chooseDisplay,
     switchDisplay,
     pick1: () => strip.pick(0),
     pick2: () => strip.pick(1),
     pick3: () => strip.pick(2),
-    acceptWord: () => acceptWord(offers),
-    blockWord: () => blockWord(offers),
+    acceptWord: () => acceptWord(shown),
+    blockWord: () => blockWord(shown),
     showBlockedWords,
     savePhrase,
-    noteAccepted: () => neural.noteAccepted(),
-    installNeural: () => neural.choose(),
+    noteAccepted: () => neural.countAcceptedSuggestion(),
+    installNeural: () => neural.chooseSize(),
     removeNeural: () => neural.remove(),
     restart: () => server.restart(),
     showLog: () => log.show(true),
-    showProblem: () => problems.openSetting(),
+    showProblem: () => settingErrors.openSetting(),
     showWalkthrough: () => showWalkthrough(`${context.extension.id}#start`),
   };
 
-  function noteWhetherServing(): void {
+  /** Updates the context key that enables Ctrl+Right in package.json, and redraws the strip. */
+  function updateServingState(): void {
     const document = window.activeTextEditor?.document;
     const isServing = server.isRunning && document !== undefined && isServed(document);
     void commands.executeCommand("setContext", "foreword.isServing", isServing);
@@ -56,22 +61,24 @@ export function activate(context: ExtensionContext): void {
 
   context.subscriptions.push(
     log,
-    status,
+    statusBar,
     strip,
-    ...Object.entries(handlers).map(([name, handler]) =>
+    ...Object.entries(commandHandlers).map(([name, handler]) =>
       commands.registerCommand(`${SECTION}.${name}`, handler),
     ),
     languages.registerCompletionItemProvider(PROSE, {
-      provideCompletionItems: (document, at) => (server.isRunning ? [] : documentWords(document, at)),
+      provideCompletionItems: (document, position) =>
+        server.isRunning ? [] : wordCompletions(document, position),
     }),
-    ...readAhead(server, strip),
-    server.onDidChange(noteWhetherServing),
-    window.onDidChangeActiveTextEditor(noteWhetherServing),
-    workspace.onDidOpenTextDocument(noteWhetherServing), // which a change of language raises too
-    window.onDidChangeActiveTextEditor(() => problems.announce()),
+    ...registerPrefetch(server, strip),
+    server.onDidChange(updateServingState),
+    window.onDidChangeActiveTextEditor(updateServingState),
+    workspace.onDidOpenTextDocument(updateServingState), // also fires on a change of language
+    window.onDidChangeActiveTextEditor(() => settingErrors.notifyIfWriting()),
     window.onDidChangeTextEditorSelection(() => strip.update()),
     workspace.onDidChangeTextDocument((event) => {
-      // The cursor's move is reported just after the edit. Only a deletion ahead of it has none.
+      // The selection event that follows an edit usually updates the strip. A forward deletion
+      // moves no cursor, so it needs this timer.
       setTimeout(() => strip.update(), 20);
       return openListAtFirstLetter(server, event);
     }),
@@ -84,7 +91,7 @@ export function activate(context: ExtensionContext): void {
     }),
   );
   activeServer = server;
-  onceNeeded(context, () => void server.restart());
+  whenFirstNeeded(context, () => void server.restart());
 }
 
 async function showWalkthrough(id: string): Promise<void> {
@@ -93,8 +100,8 @@ async function showWalkthrough(id: string): Promise<void> {
   await commands.executeCommand("workbench.action.openWalkthrough", id);
 }
 
-/** A window with no prose in it runs no server. */
-function onceNeeded(context: ExtensionContext, start: () => void): void {
+/** Calls `start` once a served document is open, so that a window with no prose runs no server. */
+function whenFirstNeeded(context: ExtensionContext, start: () => void): void {
   if (workspace.textDocuments.some(isServed)) {
     start();
     return;

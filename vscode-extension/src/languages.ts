@@ -1,17 +1,21 @@
+// Lists the VS Code language ids that Foreword serves.
+// tests/clients/test_languages_agree.py checks them against package.json and the server.
+
 import type { TextDocument } from "vscode";
 import { setting } from "./settings";
 
-export const SOURCE_CONTROL_BOX = "scminput";
+const SOURCE_CONTROL_BOX = "scminput";
 
-/** In these, package.json turns off the list that opens as you type. */
+/** In these languages, package.json turns off `editor.quickSuggestions`. */
 const PLAIN_PROSE = ["markdown", "plaintext", "git-commit"];
 
-/** These have extensions whose own lists must go on opening, for citations and commands. */
+/** These languages keep quick suggestions, for other extensions' citations and commands. */
 const MARKED_UP_PROSE = [
   ...["latex", "tex", "restructuredtext", "org", "typst", "asciidoc", "mdx", "quarto", "rmd"],
   ...["mail", "email", "eml"],
 ];
 
+/** In these languages, comments get ghost text if the `comments` setting is on. */
 const CODE = [
   ...["c", "clojure", "cpp", "csharp", "css", "dart", "dockerfile", "elixir", "go", "groovy"],
   ...["haskell", "html", "java", "javascript", "javascriptreact", "julia", "kotlin", "less", "lua"],
@@ -20,9 +24,10 @@ const CODE = [
   ...["xml", "yaml", "zig"],
 ];
 
-/** In these, package.json turns off VS Code's own suggestions of the document's words. */
+/** In these languages, package.json turns off word-based suggestions and accepting with Enter. */
 export const PROSE = [...PLAIN_PROSE, ...MARKED_UP_PROSE];
 
+/** Returns the ids of the languages whose documents are sent to the server. */
 export function servedLanguages(): string[] {
   const prose = [...PROSE, SOURCE_CONTROL_BOX];
   return setting("comments") ? [...prose, ...CODE] : prose;
@@ -32,11 +37,15 @@ export function isServed(document: TextDocument): boolean {
   return servedLanguages().includes(document.languageId);
 }
 
-/** Elsewhere Enter accepts from a list: code keeps its defaults, and the commit box ignores ours. */
-export function listIsSafe(document: TextDocument): boolean {
+/**
+ * Returns whether Foreword may show the list, which it does only where Enter cannot accept an item.
+ * Code keeps VS Code's defaults, and the Source Control box ignores ours.
+ */
+export function allowsList(document: TextDocument): boolean {
   return PROSE.includes(document.languageId);
 }
 
-export function hasOthersLists(document: TextDocument): boolean {
+/** Returns whether this is prose in which VS Code still opens the list as the user types. */
+export function hasQuickSuggestions(document: TextDocument): boolean {
   return MARKED_UP_PROSE.includes(document.languageId);
 }

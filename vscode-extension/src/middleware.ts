@@ -1,24 +1,31 @@
+// Intercepts the language client's standard requests, to apply the display that the user chose.
+
 import type { Command } from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 import { wantsGhostText, wantsList } from "./display";
-import type { Offers } from "./offers";
 import { allSettings } from "./settings";
-import type { Status } from "./status";
+import type { ShownSuggestions } from "./shownSuggestions";
+import type { StatusBar } from "./statusBar";
 
 type Items<Item> = Item[] | { items: Item[] } | null | undefined;
 
-function itemsOf<Item>(answer: Items<Item>): Item[] {
-  return (Array.isArray(answer) ? answer : answer?.items) ?? [];
+function itemsOf<Item>(result: Items<Item>): Item[] {
+  return (Array.isArray(result) ? result : result?.items) ?? [];
 }
 
-function counted<Answer extends Items<{ command?: Command }>>(answer: Answer): Answer {
-  for (const item of itemsOf(answer)) {
+/** Gives each item the command that counts it as accepted, which VS Code runs on inserting it. */
+function withAcceptCommand<Result extends Items<{ command?: Command }>>(result: Result): Result {
+  for (const item of itemsOf(result)) {
     item.command = { command: "foreword.noteAccepted", title: "" };
   }
-  return answer;
+  return result;
 }
 
-export function createMiddleware(status: Status, offers: Offers): Middleware {
+/**
+ * Creates the language client's middleware. It drops requests for a display that is off, records
+ * the suggestions shown, gives the server its settings, and sends progress to the status bar.
+ */
+export function createMiddleware(statusBar: StatusBar, shown: ShownSuggestions): Middleware {
   return {
     workspace: { configuration: ({ items }) => items.map(allSettings) },
 
@@ -26,27 +33,27 @@ export function createMiddleware(status: Status, offers: Offers): Middleware {
       if (!wantsList(document, context.triggerKind)) {
         return undefined;
       }
-      const answer = await next(document, position, context, token);
-      offers.noteListed(document, position, itemsOf(answer)[0]?.label);
-      return counted(answer);
+      const result = await next(document, position, context, token);
+      shown.recordListItem(document, position, itemsOf(result)[0]?.label);
+      return withAcceptCommand(result);
     },
 
     async provideInlineCompletionItems(document, position, context, token, next) {
-      // This is the one way to learn which row of the list is highlighted.
+      // This is the only way to learn which item of the list is highlighted.
       if (context.selectedCompletionInfo) {
-        offers.noteListed(document, position, context.selectedCompletionInfo.text);
+        shown.recordListItem(document, position, context.selectedCompletionInfo.text);
       }
       if (!wantsGhostText(document)) {
         return undefined;
       }
-      const answer = await next(document, position, context, token);
-      offers.noteGhost(document, position, itemsOf(answer)[0]?.insertText);
-      return counted(answer);
+      const result = await next(document, position, context, token);
+      shown.recordGhostText(document, position, itemsOf(result)[0]?.insertText);
+      return withAcceptCommand(result);
     },
 
     handleWorkDoneProgress(token, progress, next) {
-      status.track(token, progress);
-      // Passing on the start would draw a second indicator; the end releases the token.
+      statusBar.reportProgress(token, progress);
+      // Forwarding "begin" would draw a second indicator. Forwarding "end" releases the token.
       if (progress.kind === "end") {
         next(token, progress);
       }

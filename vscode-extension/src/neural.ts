@@ -1,69 +1,88 @@
+// Implements the commands that install and remove the optional neural model, and the one-time offer
+// to download it.
+
 import { window, type LogOutputChannel, type Memento } from "vscode";
-import { Installer, type Size } from "./installer";
-import { withoutLinks } from "./problems";
+import { NeuralInstaller, type ModelSize } from "./neuralInstaller";
 import type { Server } from "./server";
+import { escapeLinks } from "./settingErrors";
 import { saveSetting, setting } from "./settings";
 
-const ACCEPTED = "acceptedSuggestions";
+const ACCEPTED_COUNT_KEY = "acceptedSuggestions";
 const ACCEPTED_BEFORE_OFFER = 5;
-const PROMISE = "It is downloaded from huggingface.co, and then runs offline on this computer.";
+const DOWNLOAD_NOTICE =
+  "It is downloaded from huggingface.co, and then runs offline on this computer.";
 
-/** Offering, installing and removing the neural model. */
+/** Asks the user about neural models, and keeps the settings and the server in step with them. */
 export class NeuralModels {
-  private readonly installer: Installer;
+  private readonly installer: NeuralInstaller;
   private isInstalling = false;
 
   constructor(
     private readonly server: Server,
     private readonly log: LogOutputChannel,
-    private readonly memory: Memento,
+    private readonly globalState: Memento,
   ) {
-    this.installer = new Installer(log);
+    this.installer = new NeuralInstaller(log);
   }
 
-  /** The count passes its mark only once, so the offer is never repeated, whatever the answer. */
-  noteAccepted(): void {
-    const accepted = this.memory.get(ACCEPTED, 0) + 1;
+  /**
+   * Counts an accepted suggestion, and offers the neural model when the count reaches a threshold.
+   * The stored count stops there, so the offer is made only once, whatever the answer.
+   */
+  countAcceptedSuggestion(): void {
+    const accepted = this.globalState.get(ACCEPTED_COUNT_KEY, 0) + 1;
     if (accepted <= ACCEPTED_BEFORE_OFFER) {
-      void this.memory.update(ACCEPTED, accepted);
+      void this.globalState.update(ACCEPTED_COUNT_KEY, accepted);
     }
     if (accepted === ACCEPTED_BEFORE_OFFER && !setting("neural")) {
-      this.offer().catch(() => undefined); // it is in the log, and nobody had asked
+      // The user did not ask for this, so a failure goes only to the log.
+      this.offerDownload().catch(() => undefined);
     }
   }
 
-  async choose(): Promise<void> {
+  /** Lets the user choose a size, downloads it if need be, and turns it on. */
+  async chooseSize(): Promise<void> {
     if (this.isInstalling) {
       void window.showInformationMessage("A neural model is being installed already.");
       return;
     }
-    const sizes = await this.installer.sizes();
-    const otherwise = sizes.some((size) => size.recommended) ? "" : "too slow on this processor";
+    const sizes = await this.installer.listSizes();
+    const anyIsRecommended = sizes.some((size) => size.recommended);
+    const otherwise = anyIsRecommended ? "" : "too slow on this processor";
     const items = sizes.map((size) => ({
       size,
       label: `${size.installed ? "Use" : "Download"} ${size.name}`,
       description: size.recommended ? "recommended for this computer" : otherwise,
       detail: describe(size),
     }));
-    const options = { title: "Foreword's neural model", placeHolder: PROMISE };
+    const options = { title: "Foreword's neural model", placeHolder: DOWNLOAD_NOTICE };
     const size = (await window.showQuickPick(items, options))?.size;
-    if (size) {
-      // Installing one that is in use mends it, if it is damaged.
-      const isInUse = setting("neural") && ["auto", size.name].includes(setting("neuralSize"));
-      const downloads = !size.installed || (isInUse && (await wantsItAfresh()));
-      await (downloads ? this.install(size) : this.use(size));
+    if (!size) {
+      return;
+    }
+    // Choosing the size that is already in use is the way to repair a damaged download.
+    const isInUse = setting("neural") && ["auto", size.name].includes(setting("neuralSize"));
+    if (!size.installed || (isInUse && (await confirmRedownload()))) {
+      await this.install(size);
+    } else {
+      await this.enable(size);
     }
   }
 
+  /** Lets the user choose an installed size, deletes it, and resets settings that relied on it. */
   async remove(): Promise<void> {
-    const installed = (await this.installer.sizes()).filter((size) => size.installed);
-    const items = installed.map((size) => ({ size, label: size.name, detail: amount(size.diskMb) }));
+    const installed = (await this.installer.listSizes()).filter((size) => size.installed);
+    const items = installed.map((size) => ({
+      size,
+      label: size.name,
+      detail: formatMegabytes(size.diskMb),
+    }));
     const placeHolder = items.length > 0 ? "Choose one to delete" : "None is installed";
     const size = (await window.showQuickPick(items, { placeHolder }))?.size;
     if (!size) {
       return;
     }
-    await this.server.stop(); // Windows deletes no file that is in use
+    await this.server.stop(); // Windows cannot delete a file that is in use
     try {
       await this.installer.remove(size);
       if (setting("neuralSize") === size.name) {
@@ -78,38 +97,40 @@ export class NeuralModels {
     void window.showInformationMessage(`The ${size.name} neural model has been removed.`);
   }
 
-  private async offer(): Promise<void> {
-    const sizes = await this.installer.sizes();
+  /** Offers the recommended size in a notification, unless a model is installed already. */
+  private async offerDownload(): Promise<void> {
+    const sizes = await this.installer.listSizes();
     const best = sizes.find((size) => size.recommended);
     if (!best || sizes.some((size) => size.installed)) {
       return;
     }
+    const details = sizes.map((size) => `The ${size.name} one: ${describe(size)}.`).join(" ");
     const message =
       `Foreword guesses ${best.top1WithNone}% of next words first, and a neural model does better. ` +
-      `${PROMISE} ${sizes.map((size) => `The ${size.name} one: ${describe(size)}.`).join(" ")}`;
+      `${DOWNLOAD_NOTICE} ${details}`;
     const yes = `Download ${best.name}`;
     const answer = await window.showInformationMessage(message, yes, "Another Size", "No Thanks");
     if (answer === yes) {
       await this.install(best);
     } else if (answer === "Another Size") {
-      await this.choose();
+      await this.chooseSize();
     }
   }
 
-  private async install(size: Size, folder?: string): Promise<void> {
+  private async install(size: ModelSize, folder?: string): Promise<void> {
     if (this.isInstalling) {
       return;
     }
     this.isInstalling = true;
     try {
       if (size.installed) {
-        await this.server.stop(); // Windows replaces no file that is in use
+        await this.server.stop(); // Windows cannot replace a file that is in use
       }
       if (await this.installer.install(size, folder)) {
-        await this.use(size);
+        await this.enable(size);
       }
     } catch (error) {
-      void this.explain(error as Error, size, folder);
+      void this.showFailure(error as Error, size, folder);
     } finally {
       this.isInstalling = false;
       if (size.installed && !this.server.isRunning) {
@@ -118,16 +139,21 @@ export class NeuralModels {
     }
   }
 
-  private async use(size: Size): Promise<void> {
+  private async enable(size: ModelSize): Promise<void> {
     await saveSetting("neuralSize", size.name);
-    await (setting("neural") ? this.server.restart() : saveSetting("neural", true));
+    if (setting("neural")) {
+      await this.server.restart();
+    } else {
+      await saveSetting("neural", true);
+    }
     const state = setting("enabled") ? " and turned on" : ". Foreword is off: turn it on to use it";
     void window.showInformationMessage(`The ${size.name} neural model is installed${state}.`);
   }
 
-  private async explain({ message }: Error, size: Size, triedFolder?: string): Promise<void> {
+  /** Shows why an installation failed, and carries out the remedy that the user chooses. */
+  private async showFailure(error: Error, size: ModelSize, triedFolder?: string): Promise<void> {
     const remedies = ["Try Again", "Install from a Folder", "Show Log"];
-    const remedy = await window.showErrorMessage(withoutLinks(message), ...remedies);
+    const remedy = await window.showErrorMessage(escapeLinks(error.message), ...remedies);
     if (remedy === "Try Again") {
       await this.install(size, triedFolder);
     } else if (remedy === "Show Log") {
@@ -143,15 +169,17 @@ export class NeuralModels {
   }
 }
 
-async function wantsItAfresh(): Promise<boolean> {
+async function confirmRedownload(): Promise<boolean> {
   const question = "This size is installed. Download it again?";
   return (await window.showInformationMessage(question, { modal: true }, "Download")) !== undefined;
 }
 
-function describe({ downloadMb, memoryMb, top1 }: Size): string {
-  return `${top1}% guessed first, ${amount(downloadMb)} to download, ${amount(memoryMb)} of memory`;
+function describe({ downloadMb, memoryMb, top1 }: ModelSize): string {
+  const download = formatMegabytes(downloadMb);
+  const memory = formatMegabytes(memoryMb);
+  return `${top1}% guessed first, ${download} to download, ${memory} of memory`;
 }
 
-function amount(megabytes: number): string {
+function formatMegabytes(megabytes: number): string {
   return megabytes < 1000 ? `${megabytes} MB` : `${(megabytes / 1000).toFixed(1)} GB`;
 }

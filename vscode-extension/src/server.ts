@@ -1,3 +1,5 @@
+// Manages the language server's process and the connection to it.
+
 import {
   commands,
   EventEmitter,
@@ -17,64 +19,68 @@ import {
   type InitializeParams,
   type Middleware,
 } from "vscode-languageclient/node";
+import { executablePath, WORKING_FOLDER } from "./executable";
 import { servedLanguages } from "./languages";
-import type { Problem, Problems } from "./problems";
-import { forewordProgram, WORKING_FOLDER } from "./program";
+import type { SettingError, SettingErrors } from "./settingErrors";
 import { allSettings, SECTION, setting } from "./settings";
-import type { Status } from "./status";
+import type { StatusBar } from "./statusBar";
 
-/** docs/protocol.md describes these. */
+// These are Foreword's additions to LSP, which docs/protocol.md describes.
 const STRIP = "foreword/strip";
 const CURSOR = "foreword/cursor";
 const BETTER = "foreword/better";
 const PROBLEM = "foreword/problem";
 const WAITS_FOR_GHOST_TEXT = "foreword/waitsForGhostText";
 
+/** One suggestion of the strip, with the edit that picking it makes. */
 export interface StripItem {
   label: string;
   range: Range;
   newText: string;
+  /** Lists the characters that, typed next, replace the space at the end of `newText`. */
   takesSpaceBack: string;
 }
 
+/** A language client that announces support for Foreword's additions to LSP. */
 class ForewordClient extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
     params.capabilities.experimental = { [PROBLEM]: true, [BETTER]: true, [WAITS_FOR_GHOST_TEXT]: true };
   }
 
-  /** The library raises several pop-ups for one failure, none with a remedy. */
+  /** Logs an error with no pop-up. The library would show several per failure, with no remedy. */
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
   }
 }
 
+/** Starts, stops and restarts the server process, and sends it Foreword's own messages. */
 export class Server {
   private client?: LanguageClient;
   private lastRestart = Promise.resolve();
-  private readonly changes = new EventEmitter<void>();
-  private readonly improvements = new EventEmitter<void>();
+  private readonly changeEmitter = new EventEmitter<void>();
+  private readonly improvementEmitter = new EventEmitter<void>();
 
-  /** The neural model has a better answer than the one that it was too late for. */
-  readonly onDidImprove = this.improvements.event;
-  /** The server has started, stopped or been given settings, so its answers may differ. */
-  readonly onDidChange = this.changes.event;
+  /** Fires when the neural model missed a request's deadline, and now has better suggestions. */
+  readonly onDidImproveSuggestions = this.improvementEmitter.event;
+  /** Fires when the server starts, stops or gets new settings, so its suggestions may differ. */
+  readonly onDidChange = this.changeEmitter.event;
 
   constructor(
-    private readonly status: Status,
-    private readonly problems: Problems,
+    private readonly statusBar: StatusBar,
+    private readonly settingErrors: SettingErrors,
     private readonly log: LogOutputChannel,
     private readonly middleware: Middleware,
   ) {}
 
-  /** Leaves the server stopped if Foreword is turned off. Overlapping calls take turns. */
+  /** Stops the server, and starts it again if Foreword is on. Overlapping calls run in order. */
   restart(): Promise<void> {
     this.lastRestart = this.lastRestart.then(async () => {
       await this.stop();
       if (setting("enabled")) {
         await this.start();
       } else {
-        this.status.show("off");
+        this.statusBar.setState("off");
       }
     });
     return this.lastRestart;
@@ -85,7 +91,7 @@ export class Server {
     if (this.client?.isRunning()) {
       const settings = { [SECTION]: allSettings() };
       await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings });
-      this.changes.fire();
+      this.changeEmitter.fire();
     }
   }
 
@@ -93,6 +99,7 @@ export class Server {
     return this.client?.isRunning() ?? false;
   }
 
+  /** Tells the server where the cursor is, so that the neural model can prefetch. */
   async sendCursor(document: TextDocument, position: Position): Promise<void> {
     const { client } = this;
     if (client?.isRunning()) {
@@ -101,8 +108,8 @@ export class Server {
     }
   }
 
-  /** Empty if the server cannot answer. */
-  async strip(document: TextDocument, position: Position): Promise<StripItem[]> {
+  /** Returns the strip's items for a position, or none if the server is stopped or fails. */
+  async requestStrip(document: TextDocument, position: Position): Promise<StripItem[]> {
     const { client } = this;
     if (!client?.isRunning()) {
       return [];
@@ -119,14 +126,16 @@ export class Server {
     await client?.dispose().catch((error: unknown) => this.log.warn(String(error)));
   }
 
+  /** Launches the server under a new language client. A failure is shown to the user, not thrown. */
   private async start(): Promise<void> {
-    const command = forewordProgram();
+    const command = executablePath();
     this.log.info(`Starting ${command}`);
     const errorHandler: ErrorHandler = {
       error: () => ({ action: ErrorAction.Continue, handled: true }),
+      // The library's own handler restarts a crashed server, until it has crashed too often.
       closed: async () => {
         const { action } = client.isRunning()
-          ? await crashLimit.closed()
+          ? await defaultHandler.closed()
           : { action: CloseAction.DoNotRestart };
         if (action === CloseAction.DoNotRestart) {
           this.fail(client, client.isRunning() ? "keeps stopping" : "could not start");
@@ -147,40 +156,41 @@ export class Server {
         errorHandler,
       },
     );
-    const crashLimit = client.createDefaultErrorHandler();
-    client.onNotification(BETTER, () => this.improvements.fire());
-    client.onNotification(PROBLEM, (problem: Problem) => this.problems.note(problem));
+    const defaultHandler = client.createDefaultErrorHandler();
+    client.onNotification(BETTER, () => this.improvementEmitter.fire());
+    client.onNotification(PROBLEM, (error: SettingError) => this.settingErrors.update(error));
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped) {
-        this.problems.clear();
+        this.settingErrors.clear();
       }
-      this.changes.fire();
+      this.changeEmitter.fire();
       if (newState === State.StartFailed) {
         this.fail(client, "could not start");
       } else if (newState !== State.Stopped) {
-        this.status.show(newState === State.Running ? "ready" : "starting");
+        this.statusBar.setState(newState === State.Running ? "ready" : "starting");
       }
     });
     this.client = client;
     await client.start().catch(() => this.fail(client, "could not start"));
-    this.changes.fire(); // now that the open documents have been sent
+    this.changeEmitter.fire(); // now that the open documents have been sent
   }
 
-  private fail(client: LanguageClient, problem: string): void {
+  /** Reports a client's failure once. A client that has been stopped or replaced is ignored. */
+  private fail(client: LanguageClient, symptom: string): void {
     if (client === this.client) {
       this.client = undefined;
-      this.status.show("failed");
-      void explainFailure(problem);
+      this.statusBar.setState("failed");
+      void showFailure(symptom);
     }
   }
 }
 
-async function explainFailure(problem: string): Promise<void> {
+async function showFailure(symptom: string): Promise<void> {
   const remedy = setting("serverPath")
     ? "Correct the foreword.serverPath setting, or clear it to use the bundled server."
     : "Reinstall the extension for this platform, or set foreword.serverPath to an installed server.";
   const choice = await window.showErrorMessage(
-    `Foreword's server ${problem}. ${remedy}`,
+    `Foreword's server ${symptom}. ${remedy}`,
     "Open Settings",
     "Show Log",
   );

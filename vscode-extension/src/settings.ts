@@ -1,10 +1,13 @@
+// Reads and writes the extension's settings.
+// tests/clients/test_settings_agree.py checks them against package.json and the server.
+
 import { ConfigurationTarget, workspace } from "vscode";
 
 export const SECTION = "foreword";
 
 export type Display = "ghost" | "list" | "strip" | "stripAndGhost";
 
-/** The settings that the extension reads itself. package.json holds the defaults. */
+/** The settings that the extension itself reads. Their defaults are in package.json. */
 interface Settings {
   enabled: boolean;
   display: Display;
@@ -17,13 +20,14 @@ interface Settings {
 }
 
 /**
- * These must hold in remote windows, and be beyond a workspace's reach. No scope does both:
- * `machine` drops the User value there, and `application` the Remote one.
+ * These settings are read from the User and Remote levels, and never from a workspace.
+ * No scope in package.json does that: in a remote window, `machine` ignores the User value, and
+ * `application` ignores the Remote one.
  */
-const PERSONAL = ["learn", "exclude", "blockedWords", "allowedWords"];
+const USER_ONLY = ["learn", "exclude", "blockedWords", "allowedWords"];
 
-/** What `inspect` gives. Its typings leave out the last two. */
-interface Levels {
+/** A setting's value at each level, as `inspect` returns it. Its typings omit the last two. */
+interface InspectedValues {
   defaultValue?: unknown;
   globalValue?: unknown;
   globalLocalValue?: unknown;
@@ -34,16 +38,17 @@ export function setting<Name extends keyof Settings>(name: Name): Settings[Name]
   return allSettings()[name] as Settings[Name];
 }
 
+/** Returns every `foreword.*` setting, in the form in which the server takes them. */
 export function allSettings(): Record<string, unknown> {
-  const personal = PERSONAL.map((name) => [name, personalValue(name)] as const);
+  const userOnly = USER_ONLY.map((name) => [name, mergedUserValue(name)] as const);
   const all = workspace.getConfiguration().get<Record<string, unknown>>(SECTION);
   const ghostConfidence = all?.ghostConfidence ?? "auto"; // to the server, null means no change
-  return { ...all, ghostConfidence, ...Object.fromEntries(personal) };
+  return { ...all, ghostConfidence, ...Object.fromEntries(userOnly) };
 }
 
-/** The User and Remote values both hold: lists are joined, and either can turn learning off. */
-function personalValue(name: string): unknown {
-  const levels: Levels = workspace.getConfiguration(SECTION).inspect(name) ?? {};
+/** Merges a setting's User and Remote values. Lists are joined, and `false` wins over `true`. */
+function mergedUserValue(name: string): unknown {
+  const levels: InspectedValues = workspace.getConfiguration(SECTION).inspect(name) ?? {};
   const values = [levels.globalLocalValue, levels.globalRemoteValue, levels.globalValue].filter(
     (value) => value !== undefined && value !== null,
   );
@@ -53,11 +58,11 @@ function personalValue(name: string): unknown {
   if (values.every((value) => Array.isArray(value))) {
     return [...new Set(values.flat())];
   }
-  // A malformed value goes to the server, which says what is wrong with it.
+  // This finds `false`, or a malformed value, which the server will report.
   return values.find((value) => value !== true && !Array.isArray(value)) ?? true;
 }
 
-/** With no value, the setting is removed. */
+/** Writes a value to the user's settings, or removes the setting if no value is given. */
 export async function saveSetting<Name extends keyof Settings>(name: Name, value?: Settings[Name]) {
   await workspace.getConfiguration(SECTION).update(name, value, ConfigurationTarget.Global);
 }

@@ -1,34 +1,37 @@
+// Controls the strip: three numbered suggestions, each of which one key picks.
+
 import { commands, window, type Position, type TextEditor } from "vscode";
 import { wantsStrip } from "./display";
 import { Pick } from "./pick";
+import { SerialQueue } from "./serialQueue";
 import type { Server, StripItem } from "./server";
 import { StripView } from "./stripView";
-import { Turns } from "./turns";
 
-/** The strip for one version of a document and one place in it. */
-interface Question {
+/** A request for the strip at one position in one version of a document. */
+interface StripRequest {
   editor: TextEditor;
   version: number;
   position: Position;
   items: Promise<StripItem[]>;
 }
 
-/** Keeps the strip in step with the cursor, and makes picks in the order in which they came. */
+/** Keeps the strip in step with the cursor, and applies picks in the order in which they came. */
 export class Strip {
   private readonly view = new StripView();
-  private latest?: Question;
+  private latest?: StripRequest;
   private lastPick?: Pick;
-  private readonly turns = new Turns();
+  private readonly queue = new SerialQueue();
   private isOn = false;
 
   constructor(private readonly server: Server) {}
 
-  /** Asks again, although nothing has moved. */
+  /** Requests the strip again, even if the text and the cursor are unchanged. */
   refresh(): void {
     this.latest = undefined;
     this.update();
   }
 
+  /** Requests the strip if the text or the cursor has changed, or hides it if it does not apply. */
   update(): void {
     const editor = window.activeTextEditor;
     const isOn = editor !== undefined && this.server.isRunning && wantsStrip(editor.document);
@@ -40,21 +43,25 @@ export class Strip {
       this.latest = undefined;
       this.view.hide();
     } else if (!this.latest || this.latest.editor !== editor || !isCurrent(this.latest)) {
-      this.ask(editor);
+      this.request(editor);
     }
   }
 
-  /** A pick that outruns the strip waits for the one that belongs to its place. */
-  pick(rank: number): void {
-    const earlier = this.lastPick;
-    const keysBefore = earlier?.keys.length;
-    this.turns.take(async () => {
+  /**
+   * Inserts the strip's item at `index`, counted from 0.
+   * If the strip for the current position has not arrived yet, the pick waits for it.
+   */
+  pick(index: number): void {
+    const previousPick = this.lastPick;
+    const keystrokeCount = previousPick?.keystrokes.length;
+    this.queue.enqueue(async () => {
       this.update();
-      // If it had to wait its turn and the writer typed on meanwhile, its place has gone.
-      if (this.latest && earlier?.keys.length === keysBefore) {
+      // If the user typed while this pick was queued, the position that it was meant for has gone.
+      const typedMeanwhile = previousPick?.keystrokes.length !== keystrokeCount;
+      if (this.latest && !typedMeanwhile) {
         const { editor, position, items } = this.latest;
-        this.lastPick = new Pick(editor, position, this.turns);
-        await this.lastPick.make(items.then((found) => found[rank]));
+        this.lastPick = new Pick(editor, position, this.queue);
+        await this.lastPick.apply(items.then((found) => found[index]));
       }
     });
   }
@@ -63,19 +70,19 @@ export class Strip {
     this.view.dispose();
   }
 
-  private ask(editor: TextEditor): void {
+  private request(editor: TextEditor): void {
     const { document, selection } = editor;
-    const items = this.server.strip(document, selection.active);
-    const question = { editor, version: document.version, position: selection.active, items };
-    this.latest = question;
+    const items = this.server.requestStrip(document, selection.active);
+    const request = { editor, version: document.version, position: selection.active, items };
+    this.latest = request;
     void items.then((found) => {
-      if (this.latest === question && isCurrent(question)) {
+      if (this.latest === request && isCurrent(request)) {
         this.view.show(editor, found.map(({ label }) => label));
       }
     });
   }
 }
 
-function isCurrent({ editor, version, position }: Question): boolean {
+function isCurrent({ editor, version, position }: StripRequest): boolean {
   return editor.document.version === version && editor.selection.active.isEqual(position);
 }

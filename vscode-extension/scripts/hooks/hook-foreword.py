@@ -1,3 +1,3 @@
-"""Has PyInstaller ship our source too, since the learning cache's version is a digest of it."""
+"""Tell PyInstaller to ship our source too, since the learning cache's version is a hash of it."""
 
 module_collection_mode = "pyz+py"

@@ -1,15 +1,19 @@
-import { window, type TextEditor } from "vscode";
-import type { Offers } from "./offers";
-import { saveSetting, setting } from "./settings";
+// Implements the commands that block and unblock words.
 
+import { window, type TextEditor } from "vscode";
+import { saveSetting, setting } from "./settings";
+import type { ShownSuggestions } from "./shownSuggestions";
+
+/** Matches a word with its apostrophes and hyphens: "cat", "doesn't", "well-known". */
 const WORD = /[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]*)*/u;
 
-export async function blockWord(offers: Offers): Promise<void> {
+/** Asks which word to block, adds it to the `blockedWords` setting, and offers to undo that. */
+export async function blockWord(shown: ShownSuggestions): Promise<void> {
   const editor = window.activeTextEditor;
   const answer = await window.showInputBox({
     title: "Never suggest this word",
     prompt: "The word is added to the foreword.blockedWords setting.",
-    value: editor && WORD.exec(textInQuestion(editor, offers))?.[0],
+    value: editor && WORD.exec(likelyTextToBlock(editor, shown))?.[0],
     validateInput: (text) => (/\s/.test(text.trim()) ? "Enter one word." : undefined),
   });
   const word = answer?.trim();
@@ -26,6 +30,7 @@ export async function blockWord(offers: Offers): Promise<void> {
   }
 }
 
+/** Lists the blocked words, and unblocks those that the user ticks. */
 export async function showBlockedWords(): Promise<void> {
   const words = setting("blockedWords");
   if (words.length === 0) {
@@ -42,20 +47,26 @@ async function unblock(words: string[]): Promise<void> {
   }
   const kept = setting("blockedWords").filter((word) => !words.includes(word));
   await saveSetting("blockedWords", kept);
-  // A remote window joins two lists. VS Code writes to the Remote one until that is removed.
+  // In a remote window, the words may be in both the User and the Remote settings. VS Code writes
+  // to the Remote list while there is one, so remove that list to reach the User one.
   if (setting("blockedWords").length > kept.length) {
     await saveSetting("blockedWords");
     await saveSetting("blockedWords", kept);
   }
 }
 
-function textInQuestion(editor: TextEditor, offers: Offers): string {
+/**
+ * Returns the text that the user most likely wants to block. That is the selection, or else the
+ * highlighted list item, or else the word at the cursor as the ghost text would complete it.
+ */
+function likelyTextToBlock(editor: TextEditor, shown: ShownSuggestions): string {
   const { document, selection } = editor;
   if (!selection.isEmpty) {
     return document.getText(selection);
   }
   const range = document.getWordRangeAtPosition(selection.active, WORD);
   const atCursor = range ? document.getText(range) : "";
-  const ghost = offers.ghostAt(editor);
-  return offers.listedAt(editor) || (ghost.startsWith(" ") ? ghost : atCursor + ghost);
+  const ghost = shown.ghostTextAt(editor);
+  const startsNewWord = ghost.startsWith(" ");
+  return shown.listItemAt(editor) || (startsNewWord ? ghost : atCursor + ghost);
 }
