@@ -1,3 +1,4 @@
+-- Configures the language server. vim.lsp.enable('foreword') finds this file by its name.
 local filetypes = require('foreword.filetypes')
 
 ---@type vim.lsp.Config
@@ -5,16 +6,16 @@ return {
   cmd = { 'foreword', 'serve' },
   filetypes = filetypes.served(),
   root_markers = { { '.git', '.obsidian' } },
-  -- See docs/protocol.md.
+  -- The server sends foreword/better when the neural model's result is late: see docs/protocol.md.
   capabilities = { experimental = { ['foreword/better'] = true } },
   handlers = {
     ['foreword/better'] = function(_, _, context)
-      require('foreword.display').ask_again(vim.lsp.get_client_by_id(context.client_id))
+      require('foreword.display').refresh(vim.lsp.get_client_by_id(context.client_id))
     end,
   },
   on_attach = function(client, buffer)
-    filetypes.leave_code_as_it_was(buffer)
-    require('foreword.saved').send(client)
+    filetypes.restore_omnifunc(buffer)
+    require('foreword.saved_settings').send(client)
     require('foreword.display').attach(client, buffer)
   end,
 }

@@ -1,9 +1,11 @@
--- :Foreword and its subcommands. Each returns what to tell the user, or raises what went wrong.
+-- Implements :Foreword and its subcommands.
 local M = {}
 
 local display = require('foreword.display')
-local saved = require('foreword.saved')
+local saved_settings = require('foreword.saved_settings')
 
+--- Each subcommand takes its argument, if any, and the table that Neovim passes to a user command.
+--- It returns a message for the user, or raises an error that says what went wrong.
 local subcommands = {}
 
 function subcommands.toggle()
@@ -26,33 +28,41 @@ local function without(words, word)
   end, words)
 end
 
-function subcommands.block(word)
+--- Returns the word at the cursor with its inner apostrophes and hyphens, or '' if there is none.
+local function word_at_cursor()
   local before = vim.api.nvim_get_current_line():sub(1, vim.fn.col('.') - 1)
   local after = vim.api.nvim_get_current_line():sub(#before + 1)
-  local piece = [[\%(\k\|['’-]\)*]]
-  local at_cursor = vim.fn.matchstr(before, piece .. '$') .. vim.fn.matchstr(after, '^' .. piece)
-  word = word or vim.fn.matchstr(at_cursor, [[\k\%(.*\k\)\?]])
+  -- This Vim pattern matches keyword characters, apostrophes and hyphens: 'well-known' with quotes.
+  local run = [[\%(\k\|['’-]\)*]]
+  local at_cursor = vim.fn.matchstr(before, run .. '$') .. vim.fn.matchstr(after, '^' .. run)
+  -- This one runs from the first keyword character to the last, which drops those quotes.
+  return vim.fn.matchstr(at_cursor, [[\k\%(.*\k\)\?]])
+end
+
+function subcommands.block(word)
+  word = word or word_at_cursor()
   if word == '' then
     error('Name a word, or put the cursor on one.', 0)
   end
-  saved.change(function(now)
-    now.blockedWords = vim.list_extend(without(now.blockedWords, word), { word })
+  saved_settings.update(function(saved)
+    saved.blockedWords = vim.list_extend(without(saved.blockedWords, word), { word })
   end)
   return ('Blocked %s. To undo, :Foreword unblock %s'):format(word, word)
 end
 
 function subcommands.unblock(word)
-  local words = saved.read().blockedWords
+  local words = saved_settings.read().blockedWords
   if not vim.list_contains(words, word) then
     return 'Blocked by :Foreword block: ' .. (#words > 0 and table.concat(words, ', ') or 'nothing')
   end
-  saved.change(function(now)
-    now.blockedWords = without(now.blockedWords, word)
+  saved_settings.update(function(saved)
+    saved.blockedWords = without(saved.blockedWords, word)
   end)
   return 'Unblocked ' .. word .. '.'
 end
 
---- A command's range holds whole lines, so a selection's own ends are used if it is one.
+--- Returns the text in a command's range. A range holds only line numbers, so if they are those
+--- of the last Visual selection, the selection's exact ends are used.
 local function selected_text(command)
   local first, last = vim.fn.getpos("'<"), vim.fn.getpos("'>")
   if first[2] == command.line1 and last[2] == command.line2 then
@@ -66,33 +76,41 @@ function subcommands.phrase(abbreviation, command)
   if not abbreviation or text == '' then
     error('Select some text, then give :Foreword phrase an abbreviation.', 0)
   end
-  saved.change(function(now)
-    now.phrases[abbreviation] = text
+  saved_settings.update(function(saved)
+    saved.phrases[abbreviation] = text
   end)
   return 'Saved the phrase as ' .. abbreviation .. '.'
 end
 
-local function names()
+local function subcommand_names()
   return vim.fn.sort(vim.tbl_keys(subcommands))
 end
 
+--- Runs the subcommand that a :Foreword command names, and shows its message or its error.
 function M.run(command)
   local name, argument = unpack(command.fargs)
-  local succeeded, message = false, 'Use ' .. table.concat(names(), ', ') .. '. See :help foreword'
+  local succeeded = false
+  local message = 'Use ' .. table.concat(subcommand_names(), ', ') .. '. See :help foreword'
   if subcommands[name] and #command.fargs <= 2 then
     succeeded, message = pcall(subcommands[name], argument, command)
   end
   vim.notify(message, succeeded and vim.log.levels.INFO or vim.log.levels.WARN)
 end
 
-function M.complete(begun, line)
-  local name = line:match('Foreword%s+(%S+)%s')
-  local choices = not name and names()
-    or name == 'display' and display.NAMES
-    or name == 'unblock' and saved.read().blockedWords
-    or {}
+--- Returns the command-line completions for a subcommand's name or for its argument.
+function M.complete(arg_lead, command_line)
+  -- This captures a subcommand once a space follows it: "display" in "Foreword display st".
+  local name = command_line:match('Foreword%s+(%S+)%s')
+  local choices = {}
+  if not name then
+    choices = subcommand_names()
+  elseif name == 'display' then
+    choices = display.NAMES
+  elseif name == 'unblock' then
+    choices = saved_settings.read().blockedWords
+  end
   return vim.tbl_filter(function(choice)
-    return vim.startswith(choice, begun)
+    return vim.startswith(choice, arg_lead)
   end, choices)
 end
 

@@ -1,22 +1,30 @@
--- Keeps the displays that the writer has chosen in step with their typing.
+-- Keeps the chosen display (ghost text, the strip or the completion list) in step with the typing.
 local M = {}
 
 local api = vim.api
+local editor = require('foreword.editor')
 local filetypes = require('foreword.filetypes')
 local ghost = require('foreword.ghost')
 local list = require('foreword.list')
 local strip = require('foreword.strip')
-local typing = require('foreword.typing')
-local REST_MS = 200
+local DEBOUNCE_MS = 200 -- how long the cursor must be still before its position is sent
+
+--- Maps each of our highlight groups to the group that it links to by default.
+local HIGHLIGHTS = {
+  ComplHint = 'NonText', -- Neovim 0.11 lacks ComplHint
+  ForewordStrip = 'Pmenu',
+  ForewordStripNumber = 'PmenuMatch',
+}
 
 M.NAMES = { 'ghost', 'strip', 'stripAndGhost', 'list' }
 
+--- Returns the name of the display that the user has chosen.
 function M.name()
   return vim.g.foreword_display or 'ghost'
 end
 
---- Comments in code get ghost text, and nothing else.
-local function chosen(buffer)
+--- Returns which displays are on in a buffer. Comments in code only ever get ghost text.
+local function enabled_in(buffer)
   local name = filetypes.is_code(buffer) and 'ghost' or M.name()
   return {
     ghost = (name == 'ghost' or name == 'stripAndGhost') and vim.g.foreword_ghost_text ~= false,
@@ -30,69 +38,66 @@ local function hide()
   strip.hide()
 end
 
-local function ask(client, buffer)
-  local shows = chosen(buffer)
-  if shows.ghost then
-    ghost.ask(client, strip.draw)
+local function request(client, buffer)
+  local enabled = enabled_in(buffer)
+  if enabled.ghost then
+    ghost.request(client, strip.draw)
   end
-  if shows.strip then
-    strip.ask(client)
+  if enabled.strip then
+    strip.request(client)
   end
 end
 
---- What is on screen stays until the new answer takes its place.
-function M.ask_again(client)
+--- Requests suggestions for the cursor again. Those on screen stay until the new ones arrive.
+function M.refresh(client)
   local buffer = api.nvim_get_current_buf()
-  if client and vim.lsp.buf_is_attached(buffer, client.id) and typing.wants_suggestions() then
-    ask(client, buffer)
+  if client and vim.lsp.buf_is_attached(buffer, client.id) and editor.wants_suggestions() then
+    request(client, buffer)
   end
 end
 
---- Where the cursor comes to rest, the neural model reads up before the first key.
+--- Sends the cursor's position once it has stopped, so that the neural model can prefetch.
 local function report_cursor(client)
-  local moved_at = typing.moment()
+  local snapshot = editor.snapshot()
   vim.defer_fn(function()
-    if typing.is_still(moved_at) and vim.lsp.buf_is_attached(0, client.id) then
-      client:notify('foreword/cursor', vim.lsp.util.make_position_params(0, client.offset_encoding))
+    if editor.is_unchanged(snapshot) and vim.lsp.buf_is_attached(0, client.id) then
+      client:notify('foreword/cursor', editor.position_params(client))
     end
-  end, REST_MS)
+  end, DEBOUNCE_MS)
 end
 
+--- Sets up the highlights, and the autocommands that update the displays in a buffer.
 ---@param client vim.lsp.Client
 ---@param buffer integer
 function M.attach(client, buffer)
-  for group, like in pairs({
-    ComplHint = 'NonText', -- which Neovim 0.11 lacks
-    ForewordStrip = 'Pmenu',
-    ForewordStripNumber = 'PmenuMatch',
-  }) do
-    api.nvim_set_hl(0, group, { link = like, default = true })
+  for name, target in pairs(HIGHLIGHTS) do
+    api.nvim_set_hl(0, name, { link = target, default = true })
   end
   local group = api.nvim_create_augroup('foreword.' .. buffer, {})
   local function on(events, callback)
     api.nvim_create_autocmd(events, { group = group, buffer = buffer, callback = callback })
   end
-  local asked_at
+  local last_state
 
   local function update()
-    -- One key raises several events, and should cost one request.
-    local is_wanted = typing.wants_suggestions() and vim.lsp.buf_is_attached(buffer, client.id)
-    local now = { typing.moment(), is_wanted, M.name() }
-    if buffer ~= api.nvim_get_current_buf() or vim.deep_equal(asked_at, now) then
+    local is_wanted = editor.wants_suggestions() and vim.lsp.buf_is_attached(buffer, client.id)
+    local state = { editor.snapshot(), is_wanted, M.name() }
+    -- One key fires several events, but should cost only one request.
+    if buffer ~= api.nvim_get_current_buf() or vim.deep_equal(last_state, state) then
       return
     end
-    asked_at = now
+    last_state = state
     if not is_wanted then
       return hide()
     end
     ghost.hide()
-    if chosen(buffer).strip then
-      strip.borrow_keys(client)
+    if enabled_in(buffer).strip then
+      strip.map_keys(client)
     else
       strip.hide()
     end
-    list.open_as_typed(client, buffer, chosen(buffer).list)
-    ask(client, buffer)
+    list.set_autotrigger(client, buffer, enabled_in(buffer).list)
+    request(client, buffer)
   end
 
   on({ 'ModeChanged', 'CursorMovedI', 'TextChangedI' }, update)
@@ -101,15 +106,15 @@ function M.attach(client, buffer)
   end)
   on('BufLeave', hide)
   on('WinScrolled', strip.draw)
-  on('InsertCharPre', strip.before_character)
+  on('InsertCharPre', strip.on_insert_char)
   on('CompleteChanged', function()
     vim.schedule(update) -- since no window may close during this event
     ghost.hide()
-    list.borrow_keys()
+    list.map_keys()
   end)
-  on('CompleteDone', list.finish)
+  on('CompleteDone', list.on_complete_done)
   if not filetypes.is_code(buffer) then
-    list.make_safe(buffer)
+    list.set_completeopt(buffer)
   end
   report_cursor(client)
   vim.schedule(update)

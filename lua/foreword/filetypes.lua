@@ -1,4 +1,5 @@
--- Where Foreword attaches.
+-- Lists the filetypes that Foreword attaches to.
+-- tests/clients/test_languages_agree.py checks them against the server.
 local M = {}
 
 local prose = vim.split(
@@ -13,6 +14,7 @@ local code = vim.split(
   ' '
 )
 
+--- Returns the prose filetypes, and those of code too if g:foreword_comments is set.
 function M.served()
   return vim.list_extend(vim.list_slice(prose), vim.g.foreword_comments and code or {})
 end
@@ -21,8 +23,10 @@ function M.is_code(buffer)
   return vim.list_contains(code, vim.bo[buffer].filetype)
 end
 
---- Attaching gives Ctrl+X Ctrl+O to the language servers. With no other, code would lose its own.
-function M.leave_code_as_it_was(buffer)
+--- Gives a code buffer its filetype's own 'omnifunc' back, if no other server completes there.
+--- Neovim points that option at LSP when a server attaches, so CTRL-X CTRL-O would stop
+--- completing code.
+function M.restore_omnifunc(buffer)
   local completers = vim.lsp.get_clients({ bufnr = buffer, method = 'textDocument/completion' })
   local is_alone = vim.iter(completers):all(function(client)
     return client.name == 'foreword'

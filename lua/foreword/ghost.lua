@@ -1,17 +1,19 @@
--- Ghost text, which Tab accepts whole and Ctrl+Right a word at a time.
+-- Shows ghost text, which Tab accepts whole and Ctrl+Right a word at a time.
 --
 -- vim.lsp.inline_completion suits code, not prose: it waits 200 ms before asking, and meanwhile
 -- keeps the old suggestion acceptable, so a quick "Thank y<Tab>" would garble the word.
 local M = {}
 
 local api = vim.api
-local typing = require('foreword.typing')
+local editor = require('foreword.editor')
+local keymaps = require('foreword.keymaps')
 local namespace = api.nvim_create_namespace('foreword.ghost')
-local AUTOMATIC = 2 -- the protocol's trigger kind, for which Neovim 0.11 has no name
+local AUTOMATIC = 2 -- LSP's InlineCompletionTriggerKind.Automatic, which Neovim 0.11 lacks
 
 ---@type { buffer: integer, text: string }?
 local shown
 
+--- Returns the width of the ghost text in screen cells, or 0 if none is showing.
 function M.width()
   return shown and api.nvim_strwidth(shown.text) or 0
 end
@@ -21,18 +23,19 @@ function M.hide()
     api.nvim_buf_clear_namespace(shown.buffer, namespace, 0, -1)
   end
   shown = nil
-  typing.give_back(M)
+  keymaps.restore(M)
 end
 
-local function accept_with(key, text)
-  local shown_at = typing.moment()
-  typing.borrow(M, key, function()
+--- Maps `key` to insert `text`. If the text is stale by then, the key does its usual job.
+local function map_accept_key(key, text)
+  local snapshot = editor.snapshot()
+  keymaps.override(M, key, function()
     M.hide()
-    -- No autocommand fires between keys that arrive together.
-    if typing.is_still(shown_at) then
+    -- No autocommand fires between keys that arrive together, so stale text may still be showing.
+    if editor.is_unchanged(snapshot) then
       api.nvim_paste(text, false, -1)
     else
-      typing.feed(key, true)
+      keymaps.feed(key, { remap = true })
     end
   end)
 end
@@ -45,23 +48,25 @@ local function show(text)
     virt_text_pos = 'inline',
     hl_mode = 'combine',
   })
-  accept_with('<Tab>', text)
-  accept_with('<C-Right>', text:match('^ *[^ ]*'))
+  map_accept_key('<Tab>', text)
+  local first_word = text:match('^ *[^ ]*') -- " as" in " as possible"
+  map_accept_key('<C-Right>', first_word)
 end
 
+--- Requests ghost text for the cursor, and shows it unless the user has typed or moved meanwhile.
 ---@param client vim.lsp.Client
----@param after function called once the answer is on screen
-function M.ask(client, after)
-  local asked_at = typing.moment()
-  local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
+---@param on_drawn function called once the result is on screen
+function M.request(client, on_drawn)
+  local snapshot = editor.snapshot()
+  local params = editor.position_params(client)
   params.context = { triggerKind = AUTOMATIC }
-  client:request('textDocument/inlineCompletion', params, function(_, answer)
-    if typing.wants_suggestions() and typing.is_still(asked_at) then
+  client:request('textDocument/inlineCompletion', params, function(_, result)
+    if editor.wants_suggestions() and editor.is_unchanged(snapshot) then
       M.hide()
-      if answer and answer.items[1] then
-        show(answer.items[1].insertText)
+      if result and result.items[1] then
+        show(result.items[1].insertText)
       end
-      after()
+      on_drawn()
     end
   end)
 end

@@ -1,4 +1,4 @@
--- :checkhealth foreword
+-- Implements :checkhealth foreword, which checks the program, its servers and the settings.
 local M = {}
 
 local health = vim.health
@@ -41,9 +41,9 @@ local function check_settings()
       health.warn('The strip takes over your mapping of ' .. key, 'Set g:foreword_strip_keys.')
     end
   end
-  local is_read, problem = pcall(require('foreword.saved').read)
-  if not is_read then
-    health.error(problem)
+  local ok, message = pcall(require('foreword.saved_settings').read)
+  if not ok then
+    health.error(message)
   end
 end
 

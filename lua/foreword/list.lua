@@ -1,54 +1,61 @@
--- Neovim's own list, made safe for prose.
+-- Adapts Neovim's completion menu ("the list") to prose, so that it inserts nothing unasked.
 local M = {}
 
 local api = vim.api
-local typing = require('foreword.typing')
+local keymaps = require('foreword.keymaps')
 
---- The buffers in which the list opens by itself.
-local automatic = {}
+--- Maps each buffer in which the list opens by itself to the id of Foreword's client there.
+local autotrigger_client = {}
 
---- The server's item behind a row of the list, if the row is Foreword's.
+--- Returns the LSP completion item behind a row of the list, or nil if the row is not Foreword's.
 local function item_of(row)
   local lsp = type(row) == 'table' and vim.tbl_get(row, 'user_data', 'nvim', 'lsp')
   local client = lsp and vim.lsp.get_client_by_id(lsp.client_id)
   return client and client.name == 'foreword' and lsp.completion_item or nil
 end
 
---- Without noselect, Neovim types the first suggestion for you.
-function M.make_safe(buffer)
-  local own = vim.bo[buffer].completeopt
-  local options = vim.split(own ~= '' and own or vim.go.completeopt, ',', { trimempty = true })
+--- Sets a buffer's 'completeopt' so that opening the list inserts nothing.
+--- Without "noselect", Neovim inserts the first item. With "longest", it inserts the common prefix.
+function M.set_completeopt(buffer)
+  local local_value = vim.bo[buffer].completeopt
+  local value = local_value ~= '' and local_value or vim.go.completeopt
+  local options = vim.split(value, ',', { trimempty = true })
   for _, option in ipairs({ 'menuone', 'noselect' }) do
     if not vim.list_contains(options, option) then
       table.insert(options, option)
     end
   end
-  vim.bo[buffer].completeopt = table.concat(vim.tbl_filter(function(option)
-    return option ~= 'longest' -- which types what the suggestions share
-  end, options), ',')
+  options = vim.tbl_filter(function(option)
+    return option ~= 'longest'
+  end, options)
+  vim.bo[buffer].completeopt = table.concat(options, ',')
 end
 
-function M.open_as_typed(client, buffer, is_wanted)
-  if is_wanted ~= (automatic[buffer] == client.id) then
-    automatic[buffer] = is_wanted and client.id or nil
+--- Sets whether the list opens by itself as the user types in a buffer.
+function M.set_autotrigger(client, buffer, is_wanted)
+  local is_on = autotrigger_client[buffer] == client.id
+  if is_wanted ~= is_on then
+    autotrigger_client[buffer] = is_wanted and client.id or nil
     vim.lsp.completion.enable(is_wanted, client.id, buffer, { autotrigger = true })
   end
 end
 
---- For CompleteChanged. A list that nobody asked for must not take the arrows.
-function M.borrow_keys()
+--- Maps Tab to the next item while Foreword's list is open. Call this on CompleteChanged.
+--- If the list opens by itself, Up and Down close it and move the cursor, as they would without it.
+function M.map_keys()
   if item_of(vim.fn.complete_info({ 'items' }).items[1]) then
-    typing.borrow(M, '<Tab>', '<C-n>')
-    if automatic[api.nvim_get_current_buf()] then
-      typing.borrow(M, '<Up>', '<C-y><Up>')
-      typing.borrow(M, '<Down>', '<C-y><Down>')
+    keymaps.override(M, '<Tab>', '<C-n>')
+    if autotrigger_client[api.nvim_get_current_buf()] then
+      keymaps.override(M, '<Up>', '<C-y><Up>')
+      keymaps.override(M, '<Down>', '<C-y><Down>')
     end
   end
 end
 
---- For CompleteDone. Neovim puts in only a phrase's first line, and 0.11 only its first word.
-function M.finish()
-  typing.give_back(M)
+--- Restores the keys when the list closes, and inserts any part of the item that Neovim left out.
+--- Neovim inserts only the first line of a saved phrase, and 0.11 only its first word.
+function M.on_complete_done()
+  keymaps.restore(M)
   local row = vim.v.completed_item
   local item = item_of(row)
   local rest = item and item.textEdit.newText:sub(#row.word + 1) or ''
@@ -56,7 +63,8 @@ function M.finish()
   if rest ~= '' and vim.endswith(api.nvim_get_current_line():sub(1, column), row.word) then
     local lines = vim.split(rest, '\n')
     api.nvim_buf_set_text(0, line - 1, column, line - 1, column, lines)
-    api.nvim_win_set_cursor(0, { line + #lines - 1, #lines[#lines] + (#lines == 1 and column or 0) })
+    local last_line_start = #lines == 1 and column or 0
+    api.nvim_win_set_cursor(0, { line + #lines - 1, last_line_start + #lines[#lines] })
   end
 end
 

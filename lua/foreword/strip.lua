@@ -1,38 +1,40 @@
--- Three numbered words, each of which one key puts in with its space.
+-- Controls the strip: three numbered words, each of which one key picks and inserts with a space.
 local M = {}
 
 local api = vim.api
+local editor = require('foreword.editor')
 local ghost = require('foreword.ghost')
-local typing = require('foreword.typing')
+local keymaps = require('foreword.keymaps')
 local view = require('foreword.strip_view')
 local METHOD = 'foreword/strip' -- see docs/protocol.md
-local PATIENCE_MS = 2000 -- beyond the server's own wait for the neural model
+local EXTRA_TIMEOUT_MS = 2000 -- how long a pick waits, beyond the neural model's deadline
 
----@type { moment: table, items: table[] }?
+---@type { snapshot: table, items: table[] }?
 local shown
 
---- The last pick, and the characters that would take its space back.
-local owed = { moment = {}, marks = '' }
+--- Holds the editor's state just after the last pick, and the characters that would replace the
+--- pick's space if they were typed next.
+local last_pick = { snapshot = {}, takes_space_back = '' }
 
+--- Returns the keys that pick the strip's words, in order.
 function M.keys()
   return vim.g.foreword_strip_keys or { '<M-1>', '<M-2>', '<M-3>' }
 end
 
-local function position(client)
-  return vim.lsp.util.make_position_params(0, client.offset_encoding)
-end
-
+--- Starts a new undo block. Setting 'undolevels' does that: see :help undo-close-block.
 local function break_undo()
   vim.cmd('let &g:undolevels = &g:undolevels')
 end
 
---- Through a paste where it can be, which the dot command repeats.
+--- Applies an item's edit as one undo step.
+--- It keeps typed letters that match, and pastes the rest, since the dot command repeats a paste.
 local function insert(item, encoding)
   local line = api.nvim_get_current_line()
   local row, column = unpack(api.nvim_win_get_cursor(0))
   local start = vim.str_byteindex(line, encoding, item.range.start.character)
   local stop = vim.str_byteindex(line, encoding, item.range['end'].character)
-  local kept = vim.startswith(item.newText, line:sub(start + 1, column)) and column - start or 0
+  local typed = line:sub(start + 1, column)
+  local kept = vim.startswith(item.newText, typed) and column - start or 0
   break_undo()
   if start + kept < stop then
     api.nvim_buf_set_text(0, row - 1, start + kept, row - 1, stop, {})
@@ -42,51 +44,65 @@ local function insert(item, encoding)
   break_undo()
 end
 
+--- Handles Enter straight after a pick, by removing the pick's space before the line break.
 local function on_enter()
-  typing.give_back(owed)
-  typing.feed('<CR>', true)
-  if typing.is_still(owed.moment) then
-    typing.feed('<BS>') -- which goes in front
+  keymaps.restore(last_pick)
+  keymaps.feed('<CR>', { remap = true })
+  if editor.is_unchanged(last_pick.snapshot) then
+    keymaps.feed('<BS>') -- fed keys go to the front, so this comes before the <CR>
   end
 end
 
---- A pick that outruns the strip waits for the one that belongs to its place.
-local function pick(client, rank)
-  if not typing.wants_suggestions() then
+--- Returns the strip's items for the cursor. If they have not arrived yet, it waits for the server.
+local function current_items(client)
+  if shown and editor.is_unchanged(shown.snapshot) then
+    return shown.items
+  end
+  local deadline = tonumber(vim.tbl_get(client.settings, 'foreword', 'neuralDeadlineMs') or 0) or 0
+  local timeout = deadline + EXTRA_TIMEOUT_MS
+  local response = client:request_sync(METHOD, editor.position_params(client), timeout)
+  return response and response.result
+end
+
+--- Inserts the strip's item at `index`, and prepares for a key that takes its space back.
+local function pick(client, index)
+  if not editor.wants_suggestions() then
     return
   end
-  local items = shown and typing.is_still(shown.moment) and shown.items
-  local deadline = tonumber(vim.tbl_get(client.settings, 'foreword', 'neuralDeadlineMs') or 0) or 0
-  items = items or (client:request_sync(METHOD, position(client), deadline + PATIENCE_MS) or {}).result
-  local item = items and items[rank]
+  local items = current_items(client)
+  local item = items and items[index]
   if item then
     insert(item, client.offset_encoding)
-    owed.moment, owed.marks = typing.moment(), item.takesSpaceBack
-    typing.give_back(owed)
-    if owed.marks ~= '' then
-      typing.borrow(owed, '<CR>', on_enter)
+    last_pick.snapshot = editor.snapshot()
+    last_pick.takes_space_back = item.takesSpaceBack
+    keymaps.restore(last_pick)
+    if last_pick.takes_space_back ~= '' then
+      keymaps.override(last_pick, '<CR>', on_enter)
     end
   end
 end
 
---- For InsertCharPre. A space out of habit is dropped, and a mark goes before the pick's.
-function M.before_character()
-  local character, marks = vim.v.char, owed.marks
-  owed.marks = ''
-  typing.give_back(owed)
-  if marks == '' or not typing.is_still(owed.moment) then
+--- Adjusts the character typed straight after a pick. Call this on InsertCharPre.
+--- A second space is dropped, and punctuation replaces the pick's space: "you " becomes "you.".
+function M.on_insert_char()
+  local character, takes_space_back = vim.v.char, last_pick.takes_space_back
+  last_pick.takes_space_back = ''
+  keymaps.restore(last_pick)
+  if takes_space_back == '' or not editor.is_unchanged(last_pick.snapshot) then
     return
   elseif character == ' ' then
     vim.v.char = ''
-  elseif marks:find(character, 1, true) then
+  elseif takes_space_back:find(character, 1, true) then
+    -- If a word touches the cursor, the space moves behind the punctuation.
     local word_follows = api.nvim_get_current_line():find('^%S', vim.fn.col('.'))
     vim.v.char = ''
-    typing.feed('<BS>' .. character .. (word_follows and ' ' or ''))
+    keymaps.feed('<BS>' .. character .. (word_follows and ' ' or ''))
   end
 end
 
+--- Draws the strip clear of any ghost text, unless its items are stale.
 function M.draw()
-  if shown and typing.is_still(shown.moment) then
+  if shown and editor.is_unchanged(shown.snapshot) then
     local labels = vim.tbl_map(function(item)
       return item.label
     end, shown.items)
@@ -97,25 +113,26 @@ end
 function M.hide()
   shown = nil
   view.close()
-  typing.give_back(M)
-  typing.give_back(owed)
+  keymaps.restore(M)
+  keymaps.restore(last_pick)
 end
 
---- The keys are borrowed before any word shows, so that a quick pick is not lost.
-function M.borrow_keys(client)
-  for rank, key in ipairs(M.keys()) do
-    typing.borrow(M, key, function()
-      pick(client, rank)
+--- Maps the keys that pick. Call this before the words arrive, so that a quick pick is not lost.
+function M.map_keys(client)
+  for index, key in ipairs(M.keys()) do
+    keymaps.override(M, key, function()
+      pick(client, index)
     end)
   end
 end
 
+--- Requests the strip for the cursor, and draws it unless the user has typed or moved meanwhile.
 ---@param client vim.lsp.Client
-function M.ask(client)
-  local asked_at = typing.moment()
-  client:request(METHOD, position(client), function(_, items)
-    if typing.wants_suggestions() and typing.is_still(asked_at) then
-      shown = { moment = asked_at, items = items or {} }
+function M.request(client)
+  local snapshot = editor.snapshot()
+  client:request(METHOD, editor.position_params(client), function(_, items)
+    if editor.wants_suggestions() and editor.is_unchanged(snapshot) then
+      shown = { snapshot = snapshot, items = items or {} }
       M.draw()
     end
   end)

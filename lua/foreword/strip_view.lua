@@ -3,46 +3,53 @@ local M = {}
 
 local api = vim.api
 local namespace = api.nvim_create_namespace('foreword.strip')
-local LONGEST_LABEL = 24 -- characters
+local MAX_LABEL_LENGTH = 24 -- characters
 local STEP = 16 -- columns: the strip follows the cursor in steps, and holds still within a word
 local ABOVE_THE_COMMAND_LINE = 201 -- a z-index, for windows that have no status line
 
 local buffer, window
 
+--- Returns the numbered labels as chunks of virtual text, and their total width in screen cells.
 local function chunks_of(labels)
   local chunks, width = {}, 0
-  for rank, label in ipairs(labels) do
-    if vim.fn.strchars(label) > LONGEST_LABEL then
-      label = vim.fn.strcharpart(label, 0, LONGEST_LABEL - 1) .. '…'
+  for index, label in ipairs(labels) do
+    if vim.fn.strchars(label) > MAX_LABEL_LENGTH then
+      label = vim.fn.strcharpart(label, 0, MAX_LABEL_LENGTH - 1) .. '…'
     end
-    table.insert(chunks, { (' %d '):format(rank), 'ForewordStripNumber' })
+    table.insert(chunks, { (' %d '):format(index), 'ForewordStripNumber' })
     table.insert(chunks, { label .. ' ', 'ForewordStrip' })
-    width = width + api.nvim_strwidth(label) + 4
+    width = width + api.nvim_strwidth(label) + 4 -- the number and three spaces
   end
   return chunks, width
 end
 
---- A row and a column of the screen, from 0: under the line, after it, or on the status line.
-local function free_place(width, ghost_width)
+--- Returns the screen row and column for the strip, counted from 0. It takes the first of these
+--- that has room: under the cursor's line, after that line, or on the status line.
+local function screen_position(width, ghost_width)
   local view = vim.fn.getwininfo(api.nvim_get_current_win())[1]
   local left, right = view.wincol - 1 + view.textoff, view.wincol - 1 + view.width
   local status_row = view.winrow - 1 + view.winbar + view.height
   local line = vim.fn.line('.')
   local cursor = vim.fn.screenpos(0, line, vim.fn.col('.'))
-  local last = vim.fn.screenpos(0, line, vim.fn.col('$'))
+  local line_end = vim.fn.screenpos(0, line, vim.fn.col('$'))
+  -- Start one to two steps left of the cursor, but stay inside the window.
   local near_cursor = left + math.floor((cursor.col - 1 - left - STEP) / STEP) * STEP
   near_cursor = math.max(math.min(near_cursor, right - width), left)
 
-  local text_end = last.col + ghost_width
-  local under = last.row + (text_end > right and vim.wo.wrap and 1 or 0)
-  if last.row > 0 and under < status_row and not vim.fn.getline(line + 1):find('%S') then
+  local text_end = line_end.col + ghost_width
+  local ghost_wraps = text_end > right and vim.wo.wrap
+  local under = line_end.row + (ghost_wraps and 1 or 0) -- screenpos() counts rows from 1
+  local end_is_visible = line_end.row > 0
+  local next_line_is_blank = not vim.fn.getline(line + 1):find('%S')
+  if end_is_visible and under < status_row and next_line_is_blank then
     return under, near_cursor
-  elseif last.row > 0 and text_end + 1 + width <= right then
-    return last.row - 1, text_end + 1
+  elseif end_is_visible and text_end + 1 + width <= right then
+    return line_end.row - 1, text_end + 1
   end
   return status_row, near_cursor
 end
 
+--- Hides the window, but keeps it for the next strip.
 function M.hide()
   if window and api.nvim_win_is_valid(window) then
     api.nvim_win_set_config(window, { hide = true })
@@ -56,6 +63,9 @@ function M.close()
   window = nil
 end
 
+--- Draws the labels with their numbers, or hides the strip if there are none.
+---@param labels string[]
+---@param ghost_width integer the screen cells that ghost text adds to the cursor's line
 function M.show(labels, ghost_width)
   if #labels == 0 then
     return M.hide()
@@ -63,11 +73,11 @@ function M.show(labels, ghost_width)
   if not (buffer and api.nvim_buf_is_loaded(buffer)) then
     buffer = api.nvim_create_buf(false, true)
   end
-  -- Virtual text, since changing any buffer's lines would disturb undo and the dot command.
+  -- This is virtual text, since editing any buffer's lines would disturb undo and the dot command.
   local chunks, width = chunks_of(labels)
   local mark = { id = 1, virt_text = chunks, virt_text_pos = 'overlay' }
   api.nvim_buf_set_extmark(buffer, namespace, 0, 0, mark)
-  local row, column = free_place(width, ghost_width)
+  local row, column = screen_position(width, ghost_width)
   local config = { relative = 'editor', row = row, col = column, width = width, height = 1 }
   if window and api.nvim_win_is_valid(window) then
     api.nvim_win_set_config(window, vim.tbl_extend('error', config, { hide = false }))

@@ -1,103 +1,133 @@
-const box = document.getElementById("page");
-const row = document.getElementById("suggestions");
+// Runs the demo page: it sends the text to the server, shows the strip and applies picks.
 
+const textBox = document.getElementById("page");
+const buttonRow = document.getElementById("suggestions");
+
+// This is the server's latest strip, with the text around the cursor that it was made for.
 let strip = { before: null, after: null, picks: [] };
-// Keys that came while a pick waited for its strip, each as a function. They keep their order.
-const waiting = [];
-// The last pick, until something else happens: where it ended, and what takes its space back.
-let owed = null;
+// Keys wait here, in order, while a pick waits for its strip. Each is a function that applies the
+// key and returns true, or returns false if it must wait longer.
+const keyQueue = [];
+// Until the next key, this holds the text around the last pick and what takes its space back.
+let lastPick = null;
 
-const around = () => ({
-  before: box.value.slice(0, box.selectionStart),
-  after: box.value.slice(box.selectionEnd),
-});
-const isHere = ({ before, after }) => before === around().before && after === around().after;
-const ask = () => Shiny.setInputValue("question", around());
+function textAroundCursor() {
+  return {
+    before: textBox.value.slice(0, textBox.selectionStart),
+    after: textBox.value.slice(textBox.selectionEnd),
+  };
+}
 
-/** The one way to change a text box that leaves its undo history whole. */
+/** Returns whether the text before and after the cursor is still as given. */
+function isCurrent({ before, after }) {
+  const current = textAroundCursor();
+  return before === current.before && after === current.after;
+}
+
+function requestStrip() {
+  Shiny.setInputValue("question", textAroundCursor());
+}
+
+/** Replaces a range of the text. Only `execCommand` does that and keeps the undo history. */
 function replace(start, end, text) {
-  box.focus();
-  box.setSelectionRange(start, end);
+  textBox.focus();
+  textBox.setSelectionRange(start, end);
   document.execCommand("insertText", false, text);
 }
 
-function pick(rank) {
-  if (!isHere(strip)) {
-    ask();
+/** Inserts the strip's item at `index`. If the strip is stale, requests it and returns false. */
+function pick(index) {
+  if (!isCurrent(strip)) {
+    requestStrip();
     return false;
   }
-  const chosen = strip.picks[rank];
+  const chosen = strip.picks[index];
   if (chosen) {
-    const { selectionStart, selectionEnd } = box;
-    replace(selectionStart - chosen.replaced.length, selectionEnd + chosen.passed.length, chosen.text);
-    owed = { ...around(), marks: chosen.takes_space_back };
+    const start = textBox.selectionStart - chosen.replaced.length;
+    const end = textBox.selectionEnd + chosen.passed.length;
+    replace(start, end, chosen.text);
+    lastPick = { ...textAroundCursor(), takesSpaceBack: chosen.takes_space_back };
   }
   return true;
 }
 
-/** True if the text was typed straight after a pick, and has been dealt with. */
-function takeSpaceBack(text) {
-  const marks = owed && isHere(owed) && owed.marks;
-  owed = null;
-  if (marks && marks.includes(text)) {
-    const wordFollows = text !== "\n" && /^\S/.test(around().after);
-    replace(box.selectionStart - 1, box.selectionEnd, wordFollows ? `${text} ` : text);
+/**
+ * Handles a key typed straight after a pick, and returns true if it must not be inserted as usual.
+ * A second space is dropped, and punctuation replaces the pick's space: "you " becomes "you.".
+ */
+function handleKeyAfterPick(text) {
+  const takesSpaceBack = lastPick && isCurrent(lastPick) ? lastPick.takesSpaceBack : "";
+  lastPick = null;
+  if (!takesSpaceBack) return false;
+  if (takesSpaceBack.includes(text)) {
+    const wordFollows = text !== "\n" && /^\S/.test(textAroundCursor().after);
+    replace(textBox.selectionStart - 1, textBox.selectionEnd, wordFollows ? `${text} ` : text);
     return true;
   }
-  return Boolean(marks) && text === " ";
+  return text === " ";
 }
 
 function type(text) {
-  if (!takeSpaceBack(text)) replace(box.selectionStart, box.selectionEnd, text);
+  if (!handleKeyAfterPick(text)) replace(textBox.selectionStart, textBox.selectionEnd, text);
   return true;
 }
 
-function catchUp(...keys) {
-  waiting.push(...keys);
-  while (waiting.length > 0 && waiting[0]()) waiting.shift();
+function enqueue(applyKey) {
+  keyQueue.push(applyKey);
+  drainQueue();
 }
 
-function buttonFor({ label, probability }, rank) {
+/** Applies the queued keys in order, up to the first that must still wait. */
+function drainQueue() {
+  while (keyQueue.length > 0) {
+    const isApplied = keyQueue[0]();
+    if (!isApplied) return;
+    keyQueue.shift();
+  }
+}
+
+function buttonFor({ label, probability }, index) {
   const button = document.createElement("button");
   button.className = "btn btn-outline-primary";
   const word = button.appendChild(document.createElement("div"));
   word.className = "word fs-5";
   word.textContent = label;
   const detail = button.appendChild(document.createElement("small"));
-  detail.textContent = `${(100 * probability).toFixed(1)}% · Alt+${rank + 1}`;
-  button.addEventListener("click", () => catchUp(() => pick(rank)));
+  detail.textContent = `${(100 * probability).toFixed(1)}% · Alt+${index + 1}`;
+  button.addEventListener("click", () => enqueue(() => pick(index)));
   return button;
 }
 
 Shiny.addCustomMessageHandler("strip", (reply) => {
   strip = reply;
-  row.replaceChildren(...reply.picks.map(buttonFor));
-  catchUp();
+  buttonRow.replaceChildren(...reply.picks.map(buttonFor));
+  drainQueue();
 });
 Shiny.initializedPromise.then(() => {
-  for (const event of ["input", "keyup", "click"]) box.addEventListener(event, ask);
-  ask();
+  for (const event of ["input", "keyup", "click"]) textBox.addEventListener(event, requestStrip);
+  requestStrip();
 });
 jQuery(document).on("shiny:disconnected", () => {
   document.getElementById("stopped").hidden = false;
-  row.remove();
+  buttonRow.remove();
   strip.picks = [];
-  waiting.length = 0;
+  keyQueue.length = 0;
 });
 
-box.addEventListener("beforeinput", (event) => {
+textBox.addEventListener("beforeinput", (event) => {
   const text = { insertText: event.data, insertLineBreak: "\n" }[event.inputType];
-  if (text && waiting.length > 0) {
+  if (text && keyQueue.length > 0) {
     event.preventDefault();
-    catchUp(() => type(text));
-  } else if (text && takeSpaceBack(text)) {
+    enqueue(() => type(text));
+  } else if (text && handleKeyAfterPick(text)) {
     event.preventDefault();
   }
 });
 document.addEventListener("keydown", (event) => {
+  // This matches the physical keys 1 to 3, whatever character Alt makes them type.
   const digit = /^Digit([1-3])$/.exec(event.code);
-  if (event.altKey && !event.ctrlKey && digit && row.isConnected) {
+  if (event.altKey && !event.ctrlKey && digit && buttonRow.isConnected) {
     event.preventDefault();
-    catchUp(() => pick(digit[1] - 1));
+    enqueue(() => pick(Number(digit[1]) - 1));
   }
 });
