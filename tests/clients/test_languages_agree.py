@@ -10,7 +10,7 @@ import tomllib
 import pytest
 
 from foreword.text.syntaxes import SYNTAXES, syntax_of_buffer
-from tests.clients.sources import between, code_blocks, manifest, quoted, read, typescript_strings
+from tests.clients.sources import between, code_blocks, manifest, quoted, typescript_strings
 
 # One class reads the comments of every programming language.
 COMMENTS = type(syntax_of_buffer("python", None))
@@ -33,10 +33,14 @@ def vscode_ids(*constants):
     return {language for languages in lists for language in languages}
 
 
-def neovim_ids(variable):
+def neovim_filetypes(variable):
     strings = quoted(between("lua/foreword/filetypes.lua", f"local {variable} =", ")"))
+    return set("".join(strings).split())
+
+
+def neovim_ids(variable):
     # The server reads a compound filetype, such as `markdown.mdx`, by its first part.
-    return {filetype.partition(".")[0] for filetype in "".join(strings).split()}
+    return {filetype.partition(".")[0] for filetype in neovim_filetypes(variable)}
 
 
 def helix_ids():
@@ -78,12 +82,16 @@ def test_a_documented_config_sends_known_ids_and_covers_the_prose_syntaxes(read_
 
 def test_the_nvim_cmp_example_names_only_filetypes_that_the_plugin_serves():
     filetypes = quoted(between("docs/editors.md", "cmp.setup.filetype(", "}"))
-    assert set(filetypes) <= neovim_ids("prose")
+    assert set(filetypes) <= neovim_filetypes("prose")
 
 
-def test_the_docs_name_every_prose_id():
-    in_backticks = set(re.findall(r"`([\w-]+)`", read("docs/formats.md")))
-    assert ids_of(PROSE_SYNTAXES) <= in_backticks
+def test_the_docs_list_the_prose_ids_of_both_clients():
+    table = between("docs/formats.md", "| VS Code language ids | Neovim filetypes |", "\n\n")
+    rows = [line.strip("|").split("|") for line in table.strip().splitlines()]
+    vscode = re.findall(r"`(.*?)`", " ".join(row[1] for row in rows))
+    neovim = re.findall(r"`(.*?)`", " ".join(row[2] for row in rows))
+    assert set(vscode) == vscode_ids("PLAIN_PROSE", "MARKED_UP_PROSE", "SOURCE_CONTROL_BOX")
+    assert set(neovim) == neovim_filetypes("prose")
 
 
 def test_no_id_belongs_to_two_syntaxes():

@@ -57,18 +57,15 @@ def table_rows(path):
     rows = {}
     for line in table[1].splitlines()[1:]:  # the first line is the rule under the headings
         name, default, description = line.strip("| ").split("|", 2)
-        rows[re.search(r"`(\w+)`", name)[1]] = (default.strip(), description)
+        rows[re.search(r"(\w+)`", name)[1]] = (default.strip(), description)
     return rows
 
 
 def documented_value(cell):
-    """Return the value in a Default cell: JSON or a bare word, in backticks or not."""
+    """Return the value in a Default cell, which is JSON in backticks."""
     in_backticks = re.search(r"`(.*?)`", cell)
-    text = in_backticks[1] if in_backticks else cell
-    try:
-        return json.loads(text)
-    except ValueError:
-        return [] if text == "none" else text
+    assert in_backticks, f"Write this default as JSON in backticks: {cell}"
+    return json.loads(in_backticks[1])
 
 
 def description_in_guide(name):
@@ -137,11 +134,12 @@ def test_the_user_guide_gives_the_choices_and_the_range(name):
 
 def test_the_extensions_page_has_its_settings_and_defaults():
     rows = table_rows(EXTENSION_PAGE)
-    assert set(rows) == set(SCHEMAS)
-    for name, schema in SCHEMAS.items():
-        # The page may describe an empty default in words, such as "bundled".
-        if schema["default"] not in (None, "", [], {}):
-            assert documented_value(rows[name][0]) == schema["default"], name
+    assert set(rows) == EXTENSION_ONLY
+    for name, (default, _) in rows.items():
+        assert documented_value(default) == SCHEMAS[name]["default"], name
+    # The server's settings are only named there, in a second table.
+    others = between(EXTENSION_PAGE, "| To change | Use |", "\n\n")
+    assert set(re.findall(r"`(\w+)`", others)) == set(FIELDS)
 
 
 def test_the_extensions_code_names_only_declared_settings():
