@@ -54,11 +54,16 @@ def ngrams_in(corpus: Path, scratch: Path, least: int) -> Iterator[list[tuple[st
         tokens = np.array(lexicon.tokens, object)
         for shard in count_ngrams(recipe, chunks, lexicon, runner)[0]:
             pairs, slices = read_counts(shard)
-            tables = [(pairs.times, pairs.oldest[pairs.contexts], pairs.tokens)]
+            tables = [(pairs.adjusted_counts, pairs.oldest[pairs.contexts], pairs.tokens)]
             for (triples,) in slices:
                 middle = pairs.oldest[triples.parents[triples.contexts]]
                 tables.append(
-                    (triples.times, triples.oldest[triples.contexts], middle, triples.tokens)
+                    (
+                        triples.adjusted_counts,
+                        triples.oldest[triples.contexts],
+                        middle,
+                        triples.tokens,
+                    )
                 )
             for times, *ids in tables:
                 kept = (times >= least) & (np.min(ids, axis=0) >= FIRST_WORD)

@@ -1,4 +1,14 @@
-"""The stages, joined: a recipe in, a model file out."""
+"""The whole build, from a recipe to a model file.
+
+The steps run in this order, and pass their results to each other in scratch files:
+
+1. Read the corpus and tokenise it in chunks (`corpus.chunks`).
+2. Choose the vocabulary and proofread it (`vocabulary`).
+3. Sort each chunk's n-grams, and divide them into shards (`ngrams.runs`).
+4. Count each shard's n-grams (`ngrams.count`).
+5. Smooth the counts, and score each n-gram for pruning (`ngrams.estimate`, `ngrams.prune`).
+6. Prune and pack each shard, and join the shards into one file (`ngrams.write`).
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,9 +24,9 @@ from foreword.model.vocabulary import Lexicon
 from foreword_builder.corpus.chunks import Chunk, tokenise_corpus, words_by_source
 from foreword_builder.corpus.dictionary import Dictionary, read_word_list
 from foreword_builder.execution.task_runner import TaskRunner
-from foreword_builder.ngrams.count import Counter, Tally
+from foreword_builder.ngrams.count import CountSums, ShardCounter
 from foreword_builder.ngrams.estimate import fit_smoother
-from foreword_builder.ngrams.prune import GRADES, Pruner, cut_within
+from foreword_builder.ngrams.prune import SCORE_BINS, Pruner, threshold_to_fit
 from foreword_builder.ngrams.runs import Shard, delete_runs, sort_chunks
 from foreword_builder.ngrams.topics import topic_sections
 from foreword_builder.ngrams.write import fixed_size, join_shards, pack_shard, word_sections
@@ -34,32 +44,38 @@ from foreword_builder.vocabulary.spellings import merge_tallies
 
 
 def build(recipe: Recipe, output: Path, runner: TaskRunner) -> None:
+    """Build the model that `recipe` describes, and write it to `output`."""
     blocklist = read_lowered(recipe.blocklist, runner.warn) if recipe.blocklist else None
     chunks = tokenise_corpus(recipe, runner)
     lexicon = learn_lexicon(recipe, chunks, blocklist, runner)
-    shards, unigrams, spectra = count_ngrams(recipe, chunks, lexicon, runner)
-    lexicon = replace(
-        lexicon, frequencies=(unigrams.masses / unigrams.masses.sum()).astype(np.float32)
-    )
-    smoother = fit_smoother(recipe, unigrams, spectra)
+    shards, unigrams, counts_of_counts = count_ngrams(recipe, chunks, lexicon, runner)
+    frequencies = unigrams.raw_weights / unigrams.raw_weights.sum()
+    lexicon = replace(lexicon, frequencies=frequencies.astype(np.float32))
+    smoother = fit_smoother(recipe, unigrams, counts_of_counts)
     pruner = Pruner(smoother, recipe.min_count)
     facts = _facts(recipe, chunks, lexicon)
-    whole = word_sections(lexicon, smoother.unigrams) | topic_sections(recipe, chunks, lexicon)
-    least = fixed_size(whole, facts)
-    if 0 < recipe.max_size < least:
+    unsharded = word_sections(lexicon, smoother.unigrams) | topic_sections(recipe, chunks, lexicon)
+    least_size = fixed_size(unsharded, facts)
+    if 0 < recipe.max_size < least_size:
         raise ForewordError(
-            f"The vocabulary alone takes {least:,} bytes. "
+            f"The vocabulary alone takes {least_size:,} bytes. "
             "Raise --max-size, or lower --vocabulary or --coverage."
         )
-    sizes = sum(runner.run("Smoothing", pruner.grade_shard, shards), np.zeros(GRADES))
-    cut = cut_within(sizes, recipe.max_size - least) if recipe.max_size else 1
-    list(runner.run("Pruning", partial(pack_shard, pruner, recipe.order, cut), shards))
-    join_shards(shards, whole, facts, output)
+    bytes_by_score = sum(runner.run("Smoothing", pruner.score_shard, shards), np.zeros(SCORE_BINS))
+    threshold = (
+        threshold_to_fit(bytes_by_score, recipe.max_size - least_size) if recipe.max_size else 1
+    )
+    list(runner.run("Pruning", partial(pack_shard, pruner, recipe.order, threshold), shards))
+    join_shards(shards, unsharded, facts, output)
 
 
 def learn_lexicon(
     recipe: Recipe, chunks: Sequence[Chunk], blocklist: Sequence[str] | None, runner: TaskRunner
 ) -> Lexicon:
+    """Choose the model's words, drop the misspelled ones, and pair American and British forms.
+
+    If `blocklist` is None, the default for the corpus's language is used.
+    """
     total_weight = sum(chunk.words * chunk.weight for chunk in chunks)
     commonest_first = merge_tallies(chunks, runner, keep_case=True)
     words = choose_words(commonest_first, total_weight, recipe)
@@ -73,28 +89,36 @@ def learn_lexicon(
         words = with_rare_words_for_rare_names(words, left_out, dictionary)
         words = proofread(words, dictionary, chunks, runner)
     if recipe.american and recipe.british:
-        lists = [read_word_list(path, runner.warn) for path in (recipe.american, recipe.british)]
-        variants = pair_spellings(lists[0], lists[1], {word.spelling for word in words})
+        american = read_word_list(recipe.american, runner.warn)
+        british = read_word_list(recipe.british, runner.warn)
+        variants = pair_spellings(american, british, {word.spelling for word in words})
         words = with_both_spellings(words, variants)
     return make_lexicon(words, total_weight, blocklist, variants)
 
 
 def count_ngrams(
     recipe: Recipe, chunks: Sequence[Chunk], lexicon: Lexicon, runner: TaskRunner
-) -> tuple[list[Shard], Tally, NDArray[np.int64]]:
-    """The shards, with their counts on disk; the unigrams; and the counts of counts."""
+) -> tuple[list[Shard], CountSums, NDArray[np.int64]]:
+    """Count the n-grams of every order, and leave the counts on disk for `read_counts`.
+
+    Return the shards, the unigram counts, and the counts of counts for each order from 2 up.
+    """
     shards = sort_chunks(chunks, lexicon, recipe.order, runner)
     repeats = recipe.repeats if recipe.smoothing == "kneser-ney" else 1
-    counter = Counter(chunks, len(lexicon.tokens), recipe.order, repeats)
+    counter = ShardCounter(chunks, len(lexicon.tokens), recipe.order, repeats)
     unigrams: Any = 0
-    spectra: Any = 0
-    for shard_unigrams, shard_spectra in runner.run("Counting", counter.count_shard, shards):
-        unigrams, spectra = unigrams + np.array(shard_unigrams), spectra + shard_spectra
+    counts_of_counts: Any = 0
+    for shard_unigrams, shard_counts_of_counts in runner.run(
+        "Counting", counter.count_shard, shards
+    ):
+        unigrams = unigrams + np.array(shard_unigrams)
+        counts_of_counts = counts_of_counts + shard_counts_of_counts
     delete_runs(chunks)
-    return shards, Tally(*unigrams), spectra
+    return shards, CountSums(*unigrams), counts_of_counts
 
 
 def _facts(recipe: Recipe, chunks: Sequence[Chunk], lexicon: Lexicon) -> dict[str, Any]:
+    """Return the metadata that the model file stores as JSON."""
     sources = zip(recipe.sources, words_by_source(recipe, chunks), strict=True)
     return {
         "order": recipe.order,

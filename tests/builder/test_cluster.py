@@ -33,15 +33,15 @@ def build(tmp_path):
 
 
 def test_the_model_is_the_same_although_workers_die_before_they_report(client, build, tmp_path):
-    class DiesOnceInEachStage(WorkerPlugin):
+    class DiesOnceInEachStep(WorkerPlugin):
         def transition(self, key, start, finish, **_):
-            stages = ("tally", "times")  # files that the first two stages write
-            reached = sum(any(tmp_path.glob(f"shared/*/*.{kind}")) for kind in stages)
+            kinds = ("tally", "counts")  # files that reading and sorting write
+            reached = sum(any(tmp_path.glob(f"shared/*/*.{kind}")) for kind in kinds)
             if finish == "memory" and not (note := tmp_path / f"died{reached}").exists():
                 note.touch()
                 os._exit(1)
 
-    client.register_plugin(DiesOnceInEachStage())
+    client.register_plugin(DiesOnceInEachStep())
     with ThreadPoolExecutor() as pool:
         results = list(pool.map(build, ["local", "remote"], [None, client]))
     assert [result.returncode for result in results] == [0, 0], results[1].stderr

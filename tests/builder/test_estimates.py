@@ -56,8 +56,8 @@ def test_every_context_sums_to_one_after_pruning(tmp_path, monkeypatch, smoothin
     levels = []
     prune = write.Pruner.prune
 
-    def recording(pruner, shard, cut):
-        bigrams, slices = prune(pruner, shard, cut)
+    def recording(pruner, shard, threshold):
+        bigrams, slices = prune(pruner, shard, threshold)
         slices = list(slices)
         levels.extend([bigrams, *(level for levels in slices for level in levels)])
         return bigrams, iter(slices)

@@ -1,1 +1,5 @@
-"""Counting, smoothing, pruning and writing n-grams."""
+"""Turning tokenised chunks into the n-gram tables of a model file.
+
+The steps, in order, are `runs` (sort), `count`, `estimate` (smooth), `prune` and `write`. `topics`
+adds the sections for topic adaptation, and `arpa` exports a finished model.
+"""

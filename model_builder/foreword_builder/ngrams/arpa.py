@@ -1,7 +1,8 @@
-"""A model as ARPA text, which KenLM, SRILM and other toolkits read.
+"""Exporting a model as ARPA text, which KenLM, SRILM and other toolkits read.
 
-ARPA wants each n-gram's prefix and suffix listed too, which our tables can do without. So orders
-are completed from the longest down, through scratch files that each hold a range of first tokens.
+ARPA requires each n-gram's prefix and suffix to be listed too, which our tables do not. So the
+orders are completed from the highest down, through scratch files that each hold a range of first
+tokens.
 """
 
 import shutil
@@ -12,20 +13,25 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from foreword.model.ids import START_ID, ModelIds
+from foreword.model.ids import START_ID, AnyIds
 from foreword.model.model_file import ModelFile, replacing
 from foreword.model.ngrams import Tables
 from foreword_builder.execution.task_runner import scratch_folder
-from foreword_builder.ngrams.count import Floats
+from foreword_builder.ngrams.count import FloatArray
 
 _END = "</s>"
-_NEVER = -99  # ARPA's log probability for <s>
+_START_LOG_PROBABILITY = -99  # ARPA's convention for <s>, which is never predicted
 _BATCH = 200_000  # rows
+_LINES_AT_A_TIME = 100_000
 _NO_CODE = -1
 
 
-class _Buckets:
-    """Rows of an n-gram's tokens, oldest first, then the codes of its probability and back-off."""
+class _NgramBuckets:
+    """Scratch files that sort and deduplicate more n-grams than fit in memory.
+
+    A row holds an n-gram's tokens, oldest first, and then the codes of its probability and its
+    back-off weight.
+    """
 
     def __init__(self, folder: Path, tables: Tables) -> None:
         self._folder = folder
@@ -36,9 +42,9 @@ class _Buckets:
 
     def add(
         self,
-        ngrams: ModelIds,
-        probabilities: ModelIds | int = _NO_CODE,
-        backoffs: ModelIds | int = _NO_CODE,
+        ngrams: AnyIds,
+        probabilities: AnyIds | int = _NO_CODE,
+        backoffs: AnyIds | int = _NO_CODE,
     ) -> None:
         order = ngrams.shape[1]
         rows = np.empty((len(ngrams), order + 2), np.int32)
@@ -48,28 +54,30 @@ class _Buckets:
             with (self._folder / f"{order}-{bucket:06}").open("ab") as file:
                 file.write(rows[buckets == bucket].data)
 
-    def take(self, order: int) -> Iterator[tuple[ModelIds, ModelIds]]:
-        """Each bucket's distinct n-grams, in order, and their two codes."""
+    def take(self, order: int) -> Iterator[tuple[AnyIds, AnyIds]]:
+        """Yield each bucket's distinct n-grams, sorted, with their two codes, and delete it."""
         for path in sorted(self._folder.glob(f"{order}-*")):
             rows = np.fromfile(path, np.int32).reshape(-1, order + 2)
             path.unlink()
             rows = rows[np.lexsort(rows[:, :order].T[::-1])]
             firsts = np.flatnonzero(np.diff(rows[:, :order], axis=0, prepend=-1).any(axis=1))
+            # An n-gram may have been added several times. A real code is greater than _NO_CODE.
             yield rows[firsts, :order], np.maximum.reduceat(rows[:, order:], firsts)
 
 
 def export_arpa(model: ModelFile, path: Path) -> None:
+    """Write `model` to `path` in ARPA format, replacing the file only once it is complete."""
     tables = Tables(model)
     tokens = model.lexicon().tokens
     orders = range(1, len(tables.levels) + 2)
-    counts = {order: int(order == 1) for order in orders}  # one token of ours gives two lines
-    # _NO_CODE reads the last of each, which is NaN.
-    probabilities, backoffs = (
-        np.append(t, np.nan) for t in (tables.probabilities, tables.backoffs)
-    )
+    counts = dict.fromkeys(orders, 0)
+    counts[1] = 1  # START gives an extra line, since ARPA has both <s> and </s>
+    # _NO_CODE indexes the last value of each, which is NaN.
+    probabilities = np.append(tables.probabilities, np.nan)
+    backoffs = np.append(tables.backoffs, np.nan)
     with scratch_folder(path.parent) as scratch, replacing(path) as output:
-        buckets = _Buckets(scratch, tables)
-        _add_what_is_stored(buckets, tables)
+        buckets = _NgramBuckets(scratch, tables)
+        _add_stored_ngrams(buckets, tables)
         for order in reversed(orders):
             with (scratch / f"lines{order}").open("wb") as file:
                 for ngrams, codes in buckets.take(order):
@@ -93,7 +101,7 @@ def export_arpa(model: ModelFile, path: Path) -> None:
         output.write(b"\n\\end\\\n")
 
 
-def _add_what_is_stored(buckets: _Buckets, tables: Tables) -> None:
+def _add_stored_ngrams(buckets: _NgramBuckets, tables: Tables) -> None:
     buckets.add(np.arange(len(tables.unigrams), dtype=np.int32)[:, None])
     for length, level in enumerate(tables.levels, 1):
         for start in range(0, len(level.contexts), _BATCH):
@@ -107,8 +115,8 @@ def _add_what_is_stored(buckets: _Buckets, tables: Tables) -> None:
             buckets.add(ngrams, probabilities=codes.astype(np.int32))
 
 
-def _contexts(tables: Tables, length: int, indexes: NDArray[np.int64]) -> ModelIds:
-    """The tokens of some contexts of one length. `indexes` rise."""
+def _contexts(tables: Tables, length: int, indexes: NDArray[np.int64]) -> AnyIds:
+    """Return the tokens of some contexts of one length. `indexes` must not decrease."""
     columns = []
     for level in reversed(tables.levels[:length]):
         oldest, _ = level.contexts.unpack(indexes[0], indexes[-1] + 1)
@@ -118,18 +126,24 @@ def _contexts(tables: Tables, length: int, indexes: NDArray[np.int64]) -> ModelI
 
 
 def _lines(
-    ngrams: ModelIds, probabilities: Floats, backoffs: Floats, tokens: list[str], tables: Tables
+    ngrams: AnyIds,
+    probabilities: FloatArray,
+    backoffs: FloatArray,
+    tokens: list[str],
+    tables: Tables,
 ) -> Iterator[str]:
-    for start in range(0, len(ngrams), 100_000):
-        batch = (column[start : start + 100_000] for column in (probabilities, backoffs))
-        logs = (np.log10(column).tolist() for column in batch)
-        for ids, log, backoff in zip(ngrams[start : start + 100_000].tolist(), *logs, strict=True):
+    """Yield an ARPA line for each n-gram. NaN stands for a value that the model does not store."""
+    for start in range(0, len(ngrams), _LINES_AT_A_TIME):
+        batch = slice(start, start + _LINES_AT_A_TIME)
+        logs = np.log10(probabilities[batch]).tolist()
+        log_backoffs = np.log10(backoffs[batch]).tolist()
+        for ids, log, backoff in zip(ngrams[batch].tolist(), logs, log_backoffs, strict=True):
             *history, last = ids
-            if isnan(log):
+            if isnan(log):  # not stored, but needed as a prefix or suffix
                 log = min(np.log10(tables.score(history, last)), 0)
             weight = "" if isnan(backoff) else f"\t{backoff:.5f}"
-            if ids == [START_ID]:  # one token of ours is both ends of a paragraph
-                yield f"{_NEVER}\t{tokens[START_ID]}{weight}\n"
+            if ids == [START_ID]:  # START stands for both ends of a paragraph
+                yield f"{_START_LOG_PROBABILITY}\t{tokens[START_ID]}{weight}\n"
                 weight = ""
             words = [*(tokens[i] for i in history), _END if last == START_ID else tokens[last]]
             yield f"{log:.5f}\t{' '.join(words)}{weight}\n"

@@ -12,7 +12,7 @@ from foreword.model.vocabulary import Lexicon
 from foreword_builder.build import count_ngrams
 from foreword_builder.corpus.chunks import Chunk
 from foreword_builder.execution.task_runner import TaskRunner
-from foreword_builder.ngrams.count import Counts, read_counts
+from foreword_builder.ngrams.count import NgramCounts, read_counts
 from foreword_builder.ngrams.runs import Shard
 from foreword_builder.recipe import Recipe
 
@@ -56,7 +56,7 @@ def _top_of_shard(admitted: dict[bool, NDArray[np.bool_]], shard: Shard) -> list
                         (
                             depth + 2,
                             with_stop_words,
-                            int(level.times[i]),
+                            int(level.adjusted_counts[i]),
                             _words(tree[: depth + 1], i),
                         )
                         for i in _largest(fits, level)
@@ -64,13 +64,13 @@ def _top_of_shard(admitted: dict[bool, NDArray[np.bool_]], shard: Shard) -> list
     return found
 
 
-def _largest(ngrams: NDArray[np.intp], level: Counts) -> list[int]:
-    times = level.times[ngrams]
+def _largest(ngrams: NDArray[np.intp], level: NgramCounts) -> list[int]:
+    times = level.adjusted_counts[ngrams]
     least = np.partition(times, -TOP)[-TOP] if len(times) > TOP else 0
     return [*ngrams[times > least].tolist(), *ngrams[times == least][:TOP].tolist()]
 
 
-def _words(tree: list[Counts], ngram: int) -> list[int]:
+def _words(tree: list[NgramCounts], ngram: int) -> list[int]:
     words = []
     context = tree[-1].contexts[ngram]
     for level in reversed(tree):
