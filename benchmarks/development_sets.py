@@ -21,6 +21,10 @@ TYPED_WORDS, PAST_WORDS, LONGEST_TYPED = 9000, 80_000, 1200
 
 
 def write_set(source: Path, folder: Path) -> None:
+    """Shuffle one writer's documents, and write some to `typed` and others to `past`.
+
+    Short documents are joined, and long ones that are to be typed are cut.
+    """
     documents = "".join(read_text(source, print)).split("\n\n")
     random.Random(0).shuffle(documents)
     for part, words in (("typed", TYPED_WORDS), ("past", PAST_WORDS)):
@@ -37,6 +41,7 @@ def write_set(source: Path, folder: Path) -> None:
 
 
 def main() -> None:
+    """Write a set for each of the chosen writers, and link the other sources into `corpus`."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("folder", type=Path)

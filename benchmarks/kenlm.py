@@ -1,4 +1,4 @@
-"""The builder beside KenLM: time and memory, then perplexity on the same tokens.
+"""Compare the builder with KenLM: time and memory, then perplexity on the same tokens.
 
     python -m benchmarks.kenlm CORPUS KENLM_BIN
 
@@ -26,7 +26,8 @@ from foreword_builder.corpus.text_files import read_text
 from foreword_builder.recipe import source_at
 
 
-def race(corpus: Path, kenlm: Path, folder: Path) -> None:
+def compare_speed(corpus: Path, kenlm: Path, folder: Path) -> None:
+    """Build from the whole corpus with both toolkits, and print their time and memory."""
     with (folder / "all.txt").open("w", encoding="utf-8") as text:
         for file in files_of(source_at(corpus), print):
             text.writelines(read_text(file, print))
@@ -46,10 +47,13 @@ def race(corpus: Path, kenlm: Path, folder: Path) -> None:
 
 
 def compare_perplexity(corpus: Path, kenlm: Path, folder: Path) -> None:
-    """Train on one line in twenty, unpruned, and test on one in a thousand."""
+    """Print both toolkits' perplexity, unpruned, trained on one line in twenty.
+
+    The test text is one line in a thousand, none of which is trained on.
+    """
     files = files_of(source_at(corpus), print)
-    stretches = (s for file in files for s in prose_of(file, read_text(file, print), False))
-    lines = [line for stretch in stretches for line in stretch.split("\n")]
+    segments = (s for file in files for s in prose_of(file, read_text(file, print), False))
+    lines = [line for segment in segments for line in segment.split("\n")]
     training, test = lines[::20], lines[1::1000]
     (folder / "training.txt").write_text("\n".join(training), "utf-8")
     timed(
@@ -98,7 +102,7 @@ def compare_perplexity(corpus: Path, kenlm: Path, folder: Path) -> None:
 
 
 def main(corpus: str, kenlm: str) -> None:
-    for measure in (race, compare_perplexity):
+    for measure in (compare_speed, compare_perplexity):
         with tempfile.TemporaryDirectory() as folder:
             measure(Path(corpus), Path(kenlm), Path(folder))
 

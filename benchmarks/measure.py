@@ -1,4 +1,4 @@
-"""What the benchmarks share."""
+"""Helpers that the benchmarks share, for typing into a server and measuring time and memory."""
 
 import os
 import subprocess
@@ -24,7 +24,7 @@ IDLE_SERVER = [sys.executable, "-m", "benchmarks.idle_server"]
 
 
 class Typist:
-    """Types into a document key by key, timing each edit with the request that follows it."""
+    """A simulated writer who types key by key, timing each edit and the request after it."""
 
     def __init__(
         self,
@@ -53,7 +53,7 @@ class Typist:
                 time.sleep(max(began + pause_s - time.perf_counter(), 0))
 
     def wait_for_rest(self) -> None:
-        """A large document is read in the background after it opens."""
+        """Wait until the server is idle, since it reads a large document in the background."""
         while psutil.Process(self.client.process.pid).cpu_percent(0.2) > 10:
             pass
 
@@ -66,25 +66,26 @@ class Typist:
 
 
 def paragraphs_of(corpus: Path, characters: int) -> list[str]:
+    """Return a corpus's first paragraphs: at least `characters` of text, if it has so much."""
     paragraphs: list[str] = []
     for file in files_of(source_at(corpus), print):
-        for stretch in read_text(file, print):
-            paragraphs += filter(None, stretch.split("\n"))
-            if (characters := characters - len(stretch)) <= 0:
+        for segment in read_text(file, print):
+            paragraphs += filter(None, segment.split("\n"))
+            if (characters := characters - len(segment)) <= 0:
                 return paragraphs
     return paragraphs
 
 
 @contextmanager
 def scratch_home() -> Iterator[dict[str, str]]:
-    """An environment with an empty cache."""
+    """Provide environment variables that give a server an empty cache folder."""
     with tempfile.TemporaryDirectory() as folder:
         hub = str(Path.home() / ".cache" / "huggingface")
         yield {"HF_HOME": hub, **os.environ, "XDG_CACHE_HOME": folder}
 
 
 def resident_mb(owner: Client | subprocess.Popen[bytes]) -> float:
-    """Summed over a process and its descendants, which counts shared pages in each."""
+    """Return the resident memory of a process tree, counting shared pages in each process."""
     total = 0
     with suppress(psutil.Error):
         parent = psutil.Process(getattr(owner, "process", owner).pid)
@@ -96,6 +97,7 @@ def resident_mb(owner: Client | subprocess.Popen[bytes]) -> float:
 
 @contextmanager
 def watching_memory(owner: Client | subprocess.Popen[bytes]) -> Iterator[list[float]]:
+    """Provide a list that gains a reading of `resident_mb` every tenth of a second."""
     readings = [0.0]
     done = threading.Event()
 
@@ -111,8 +113,8 @@ def watching_memory(owner: Client | subprocess.Popen[bytes]) -> Iterator[list[fl
 
 
 def timed(title: str, *command: object, **options: object) -> float:
-    """Run a command, and print its wall time and peak memory."""
-    os.sync()  # or writing out the last command's files would slow this one
+    """Run a command, print its wall time and peak memory, and return the seconds."""
+    os.sync()  # otherwise, flushing the last command's files would slow this one
     began = time.perf_counter()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     process = subprocess.Popen(list(map(str, command)), **quiet | options)

@@ -1,4 +1,4 @@
-"""The builder on a corpus and on ten times as much.
+"""Time the builder on a corpus and on ten times as much.
 
     python -m benchmarks.scale CORPUS FOLDER
 
@@ -26,6 +26,7 @@ SWAPPED, NEIGHBOURS = 5000, 20  # words; each trades places with one about as co
 
 
 def swaps(common: list[str], seed: int) -> dict[str, str]:
+    """Map each common word to a random one of about the same frequency."""
     rng = random.Random(seed)
     groups = [common[at : at + NEIGHBOURS] for at in range(0, len(common), NEIGHBOURS)]
     shuffled = [word for group in groups for word in rng.sample(group, len(group))]
@@ -33,20 +34,22 @@ def swaps(common: list[str], seed: int) -> dict[str, str]:
 
 
 def write_copies(corpus: Path, paths: list[Path]) -> None:
+    """Write the corpus to each path, with different words swapped in all copies but the first."""
     files = files_of(source_at(corpus), print)
     uses = Counter(word for file in files for word in next(read_text(file, print), "").split())
     common = [word for word, _ in uses.most_common() if word.isalpha() and word.islower()]
     tables = [{}, *(swaps(common[:SWAPPED], seed) for seed in range(1, len(paths)))]
     with ExitStack() as stack:
         copies = [stack.enter_context(path.open("w", encoding="utf-8")) for path in paths]
-        for stretch in (stretch for file in files for stretch in read_text(file, print)):
-            words = stretch.split(" ")
+        for segment in (segment for file in files for segment in read_text(file, print)):
+            words = segment.split(" ")
             for copy, table in zip(copies, tables, strict=True):
                 copy.write(" ".join(map(table.get, words, words)))
 
 
 @contextmanager
 def watching_disk(folder: Path) -> Iterator[None]:
+    """Print, on exit, the most that the disk's use grew by in the meantime."""
     readings = [shutil.disk_usage(folder).used]
     done = threading.Event()
 

@@ -1,1 +1,1 @@
-"""Builds, inspects and judges Foreword models."""
+"""The `foreword-model` command, which builds, inspects and evaluates models. Start at `build`."""

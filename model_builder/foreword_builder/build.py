@@ -36,16 +36,16 @@ from foreword_builder.vocabulary.lexicon import (
     default_blocklist,
     is_english_corpus,
     make_lexicon,
-    read_lowered,
+    read_lowercase_words,
 )
-from foreword_builder.vocabulary.proofreading import proofread, with_rare_words_for_rare_names
+from foreword_builder.vocabulary.proofreading import proofread, replace_rare_names
 from foreword_builder.vocabulary.spelling_variants import pair_spellings, with_both_spellings
-from foreword_builder.vocabulary.spellings import merge_tallies
+from foreword_builder.vocabulary.word_counts import merge_tallies
 
 
 def build(recipe: Recipe, output: Path, runner: TaskRunner) -> None:
     """Build the model that `recipe` describes, and write it to `output`."""
-    blocklist = read_lowered(recipe.blocklist, runner.warn) if recipe.blocklist else None
+    blocklist = read_lowercase_words(recipe.blocklist, runner.warn) if recipe.blocklist else None
     chunks = tokenise_corpus(recipe, runner)
     lexicon = learn_lexicon(recipe, chunks, blocklist, runner)
     shards, unigrams, counts_of_counts = count_ngrams(recipe, chunks, lexicon, runner)
@@ -85,8 +85,8 @@ def learn_lexicon(
     # With no dictionary named, only English has one: the bundled model's vocabulary.
     if recipe.word_lists or is_english_corpus(words, total_weight):
         dictionary = Dictionary(recipe.word_lists, runner.warn)
-        left_out = (word for word in commonest_first if word.times >= recipe.min_count)
-        words = with_rare_words_for_rare_names(words, left_out, dictionary)
+        left_out = (word for word in commonest_first if word.occurrences >= recipe.min_count)
+        words = replace_rare_names(words, left_out, dictionary)
         words = proofread(words, dictionary, chunks, runner)
     if recipe.american and recipe.british:
         american = read_word_list(recipe.american, runner.warn)

@@ -1,10 +1,14 @@
-"""The `foreword-model` command."""
+"""The `foreword-model` command.
+
+Each subcommand imports what it needs when it runs, so that `--help` is quick.
+"""
 
 import json
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,12 +18,16 @@ from foreword.runtime.extras import require
 from foreword.settings import Settings
 from foreword_builder.recipe import SMOOTHINGS, Recipe, parse_size, read_recipe, source_at
 
+if TYPE_CHECKING:
+    from foreword_builder.execution.task_runner import TaskRunner
+
 _PATH = click.Path(path_type=Path)
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 
 
 def _corpus_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the argument and options that `build` and `report` share."""
     options = [
         click.argument("corpus", nargs=-1, required=True, type=_PATH),
         click.option("--sample", type=float, help="Read this share of the lines, such as 0.1."),
@@ -74,23 +82,23 @@ def build(
     """Build a model from files and folders of text and Markdown (also .gz, .bz2 and .xz)."""
     from foreword_builder.build import build
     from foreword_builder.corpus.chunks import HELD_OUT
-    from foreword_builder.corpus.sources import told_apart, weighed
+    from foreword_builder.corpus.sources import apply_weights, number_duplicate_names
     from foreword_builder.evaluation import evaluate
     from foreword_builder.outputs import MODEL, check_output
 
     if recipe and len(corpus) > 1:
         raise ForewordError("With --recipe, name one corpus: the folder that its paths start from.")
     plan = read_recipe(recipe, corpus[0]) if recipe else Recipe(tuple(map(source_at, corpus)))
-    plan = replace(plan, sources=told_apart(weighed(plan.sources, weights)))
+    plan = replace(plan, sources=number_duplicate_names(apply_weights(plan.sources, weights)))
     check_output(output, MODEL, plan.sources)
-    runner = _workshop(output.parent, options)
+    runner_context = _task_runner(output.parent, options)
     plan = _with_options(plan, max_size=max_size and parse_size(max_size), **options)
-    with runner as place:
-        build(plan, output, place)
+    with runner_context as runner:
+        build(plan, output, runner)
         click.echo(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB)")
         if not plan.holdout:
             return
-        documents = evaluate.held_out_documents(place.scratch / HELD_OUT, plan.seed)
+        documents = evaluate.held_out_documents(runner.scratch / HELD_OUT, plan.seed)
     try:
         texts = evaluate.first_words(documents, evaluate.DEFAULT_WORDS)
     except ForewordError:
@@ -198,8 +206,8 @@ def report(
     )
     if output:
         check_output(output, REPORT, plan.sources)
-    with _workshop(output.parent if output else Path(), options) as place:
-        figures = measure(_with_options(plan, **options), dictionary, stop_words, place)
+    with _task_runner(output.parent if output else Path(), options) as runner:
+        figures = measure(_with_options(plan, **options), dictionary, stop_words, runner)
     if as_json:
         click.echo(json.dumps(figures, indent=2))
     if output:
@@ -210,11 +218,14 @@ def report(
         click.echo(f"Wrote {output}", err=as_json)
 
 
-def _workshop(folder: Path, options: dict[str, Any]) -> Any:
-    """Takes the options that say how to work, which leaves those that say what to build."""
-    from foreword_builder.execution.task_runner import collect_garbage_seldom, local_runner
+def _task_runner(folder: Path, options: dict[str, Any]) -> AbstractContextManager["TaskRunner"]:
+    """Return a context manager for a local or a cluster task runner.
 
-    collect_garbage_seldom()
+    The options that configure it are removed from `options`, which leaves those for the recipe.
+    """
+    from foreword_builder.execution.task_runner import local_runner, reduce_garbage_collection
+
+    reduce_garbage_collection()
 
     jobs, memory, scratch, quiet = map(options.pop, ("jobs", "memory", "scratch", "quiet"))
     if scheduler := options.pop("scheduler", None):
@@ -230,6 +241,7 @@ def _workshop(folder: Path, options: dict[str, Any]) -> Any:
 
 
 def _with_options(recipe: Recipe, **options: Any) -> Recipe:
+    """Return the recipe, overridden by the options that were given on the command line."""
     return replace(
         recipe, **{name: value for name, value in options.items() if value not in (None, ())}
     )

@@ -1,4 +1,4 @@
-"""What `-o` may replace: an earlier file of the kind being written, and nothing else."""
+"""The check that `-o` overwrites only an earlier file of the kind being written."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,18 +11,21 @@ from foreword_builder.recipe import Source
 
 
 class OutputKind(NamedTuple):
+    """A kind of output file, and the bytes by which an existing one is recognised."""
+
     name: str
-    beginning: bytes
-    sign: bytes = b""  # stands near the beginning
+    prefix: bytes
+    marker: bytes = b""  # must occur in the file's first 1,000 bytes
 
 
-# Text can begin with FOREWORD too, but has no NULs after it, as the format's number has.
+# A text file can begin with FOREWORD too, but lacks the NUL bytes of the format's version number.
 MODEL = OutputKind("a Foreword model", MAGIC, b"\0\0\0")
 ARPA = OutputKind("an ARPA file", b"\\data\\", b"ngram ")
 REPORT = OutputKind("a Foreword report", b"<!doctype html>", b"<title>What is in this text</title>")
 
 
 def check_output(output: Path, kind: OutputKind, inputs: Sequence[Source]) -> None:
+    """Raise an error if `output` has no folder, is an input, or is a file of another kind."""
     if not output.parent.is_dir():
         raise ForewordError(f"The folder {output.parent} does not exist. Create it first.")
     if not output.exists():
@@ -38,6 +41,7 @@ def check_output(output: Path, kind: OutputKind, inputs: Sequence[Source]) -> No
 
 
 def _is_replaceable(path: Path, kind: OutputKind) -> bool:
+    """Tell whether `path` is an empty file or a file of this kind."""
     if not path.is_file():
         return False
     try:
@@ -45,4 +49,4 @@ def _is_replaceable(path: Path, kind: OutputKind) -> bool:
             head = file.read(1000)
     except OSError:
         return False
-    return not head or (head.lstrip().startswith(kind.beginning) and kind.sign in head)
+    return not head or (head.lstrip().startswith(kind.prefix) and kind.marker in head)

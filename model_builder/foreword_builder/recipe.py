@@ -1,4 +1,4 @@
-"""Everything that decides what a model holds, from a TOML file or the command line."""
+"""A build's recipe: everything that decides what a model holds, from TOML or the command line."""
 
 import re
 import tomllib
@@ -13,6 +13,7 @@ from foreword.text.encoding import decode
 SMOOTHINGS = ("kneser-ney", "katz", "stupid-backoff")
 LARGEST_VOCABULARY = 500_000
 
+# A number and an optional unit, as in `40MB`, `1.5 g` or `500`.
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)B?", re.IGNORECASE)
 _UNITS = {"": 1, "K": 10**3, "M": 10**6, "G": 10**9}
 _TEXT_KEYS = (
@@ -25,6 +26,7 @@ _TEXT_KEYS = (
     "licence",
     "smoothing",
 )
+# The type, minimum and maximum of each numeric option.
 _RANGES: dict[str, tuple[type, float, float]] = {
     "order": (int, 2, 5),
     "vocabulary": (int, 1, LARGEST_VOCABULARY),
@@ -41,12 +43,14 @@ _RANGES: dict[str, tuple[type, float, float]] = {
 
 @dataclass(frozen=True)
 class Source:
+    """A file or folder of the corpus, with its weight in the counts and its attribution."""
+
     path: Path
     name: str
     weight: float = 1.0
     credit: str = ""
     licence: str = ""
-    files: tuple[Path, ...] = ()  # if they have been found already
+    files: tuple[Path, ...] = ()  # if given, these are read, and `path` is not searched
 
     def __post_init__(self) -> None:
         _check_number(f"The weight of {self.name}", self.weight, float, 0.001, 1000)
@@ -54,6 +58,8 @@ class Source:
 
 @dataclass(frozen=True)
 class Recipe:
+    """The sources and options of a build, validated on creation. See docs/building.md."""
+
     sources: tuple[Source, ...]
     order: int = 4
     smoothing: str = "kneser-ney"
@@ -86,24 +92,27 @@ class Recipe:
 
     @property
     def word_lists(self) -> tuple[Path, ...]:
-        """All that say how words are spelled."""
+        """Return every file of correctly spelled words that the recipe names."""
         return (*self.dictionary, *filter(None, [self.american, self.british]))
 
 
 def _check_number(name: str, value: object, kind: type, low: float, high: float) -> None:
     if not isinstance(value, int | float) or type(value) not in (int, kind):
-        raise ForewordError(f"{name} must be a {'whole ' * (kind is int)}number, not {value!r}.")
+        expected = "whole number" if kind is int else "number"
+        raise ForewordError(f"{name} must be a {expected}, not {value!r}.")
     if not low <= value <= high:
         raise ForewordError(f"{name} must be from {low:g} to {high:g}, not {value!r}.")
 
 
 def parse_size(size: object) -> int:
+    """Return the bytes in a size such as `40MB`. Units are powers of 1,000."""
     if not (match := _SIZE.fullmatch(str(size))):
         raise ForewordError(f"{size!r} is not a size. Write it like 500KB, 40MB or 2GB.")
     return round(float(match[1]) * _UNITS[match[2].upper()])
 
 
 def read_recipe(path: Path, corpus_folder: Path) -> Recipe:
+    """Read a recipe from a TOML file, whose paths are relative to `corpus_folder`."""
     try:
         return _recipe(tomllib.loads(decode(path.read_bytes())), corpus_folder)
     except OSError as error:
@@ -146,6 +155,7 @@ def _source(entry: Any, corpus_folder: Path) -> Source:
 
 
 def _check_keys(table: Mapping[str, Any], shape: type, without: tuple[str, ...]) -> None:
+    """Reject a key that the dataclass `shape` lacks, or whose value should be text but is not."""
     known = [field.name for field in fields(shape) if field.name not in without]
     for key in table:
         if key not in known:

@@ -13,29 +13,34 @@ from foreword_builder.corpus.text_files import read_text
 
 
 class Dictionary:
+    """The union of some word lists and Hunspell dictionaries (`.dic` files).
+
+    With no paths, it holds the bundled model's vocabulary.
+    """
+
     def __init__(self, paths: Sequence[Path], warn: Warn) -> None:
-        """With no path, the bundled model's vocabulary serves."""
         check_dictionaries(paths)
-        self._hunspells = [_open_hunspell(path) for path in paths if path.suffix == ".dic"]
-        self._subwords = {
+        self._hunspell_lookups = [_open_hunspell(path) for path in paths if path.suffix == ".dic"]
+        self._words = {
             word for path in paths if path.suffix != ".dic" for word in read_word_list(path, warn)
         }
         if not paths:
-            self._subwords = set(open_model(BUNDLED_MODEL).lexicon().tokens)
-        self._lowered = set(map(lower, self._subwords))
+            self._words = set(open_model(BUNDLED_MODEL).lexicon().tokens)
+        self._lowercase_words = set(map(lower, self._words))
 
     def lists(self, word: str) -> bool:
-        """In just this case."""
-        return word in self._subwords or any(lookup(word) for lookup in self._hunspells)
+        """Tell whether the dictionary has `word` with this capitalisation."""
+        return word in self._words or any(lookup(word) for lookup in self._hunspell_lookups)
 
     def knows(self, word: str) -> bool:
-        """In whatever case."""
-        if lower(word) in self._lowered:
+        """Tell whether the dictionary has `word`, ignoring case."""
+        if lower(word) in self._lowercase_words:
             return True
-        return any(lookup(word) or lookup(word.upper()) for lookup in self._hunspells)
+        return any(lookup(word) or lookup(word.upper()) for lookup in self._hunspell_lookups)
 
 
 def check_dictionaries(paths: Sequence[Path]) -> None:
+    """Raise an error if a dictionary, or a Hunspell dictionary's affix file, is missing."""
     for path in paths:
         if not path.is_file():
             raise ForewordError(f"The dictionary {path} does not exist. Check the path.")
@@ -44,7 +49,7 @@ def check_dictionaries(paths: Sequence[Path]) -> None:
 
 
 def read_word_list(path: Path, warn: Warn) -> set[str]:
-    """`#` begins a comment."""
+    """Return the words in a file, where white space separates them and `#` begins a comment."""
     if not path.is_file():
         raise ForewordError(f"The word list {path} does not exist. Check the path.")
     lines = "".join(read_text(path, warn)).split("\n")

@@ -1,7 +1,8 @@
-"""A file's prose without its secrets, read piece by piece through the server's `Document`.
+"""Extracting a file's prose without its secrets, piece by piece, with the server's `Document`.
 
-A corpus in plain text is too large to parse whole. So only the excerpts around a label or code
-are parsed, and the rest, in which the server would hide nothing, passes as it is.
+A corpus in plain text is too large to parse whole. So only the *excerpts* around code, or around a
+label such as `password:`, are parsed. The server would hide nothing in the rest, which passes
+through unchanged.
 """
 
 import re
@@ -19,32 +20,43 @@ from foreword.text.syntaxes import PLAIN
 from foreword_builder.corpus.passages import Passage
 
 _FENCE = "```"
-# In a file of several passages, a fence that stays open for so many characters is a stray.
+# In a file of several passages, a fence that is still open after so many characters is taken to
+# be a stray one, with no code below it.
 _LONGEST_CODE = 20_000
-_LAST_LINES = 8
+_LAST_LINES = 8  # of a skipped passage, which are checked for a label
 # Below one of these lines, what is hidden can reach any distance.
-_HEADING_OR_FENCE = re.compile(rf"\n[ >]*(?:#|{_FENCE}|[-=]+ *\n)")
-# The end of a line that has a blank one below it, and then one that goes on with no list item.
+_HEADING_OR_FENCE = re.compile(
+    rf"""
+    \n [ >]*                # indentation or quote marks
+    (?: \#                  # a heading
+      | {_FENCE}            # a code fence
+      | [-=]+ [ ]* \n       # a heading's underline
+    )
+    """,
+    re.VERBOSE,
+)
+# A line feed before a blank line and an unindented one, which cannot continue a list item.
 _PARAGRAPH_END = re.compile(r"\n(?=[^\S\n]*\n\S)")
+# A line break between two lines of text, with any spaces before it, as in "one \ntwo".
 _WRAP = re.compile(r"(?<=\S)[^\S\n]*\n(?=[^\S\n]*\S)")
 _IN_MID_TEXT = Checkpoint(state=None)
 
 
-def marked_up_prose(stretches: Iterable[str], syntax: Syntax, is_known: IsKnown) -> Iterator[str]:
-    """Yield the prose of each stretch. Its last block may go on, so that waits for the next."""
+def marked_up_prose(segments: Iterable[str], syntax: Syntax, is_known: IsKnown) -> Iterator[str]:
+    """Yield the prose of each segment. Its last block may continue, and so waits for the next."""
     unfinished, checkpoint = "", AT_THE_TOP
-    for stretch, following in pairwise(chain(stretches, [""])):
-        document = Document(unfinished + stretch, syntax, checkpoint)
+    for segment, following in pairwise(chain(segments, [""])):
+        document = Document(unfinished + segment, syntax, checkpoint)
         unfinished, checkpoint = document.last_block()
         yield _prose_of(document, is_known, with_last_block=not following)
 
 
 def plain_prose(passages: Iterable[Passage], is_wrapped: bool, is_known: IsKnown) -> Iterator[str]:
-    """Yield the text of each passage that is drawn, with a line for each paragraph."""
-    reader = _PlainReader(is_wrapped, is_known)
-    for (text, is_drawn), following in pairwise(chain(passages, [Passage("")])):
-        if not is_drawn:
-            reader.pass_over(text)
+    """Yield the prose of each sampled passage, with a line for each paragraph."""
+    reader = _PlainTextReader(is_wrapped, is_known)
+    for (text, is_sampled), following in pairwise(chain(passages, [Passage("")])):
+        if not is_sampled:
+            reader.skip(text)
             continue
         prose = reader.read(text, is_last=not following.text)
         yield _WRAP.sub("\t", prose) if is_wrapped else prose
@@ -56,8 +68,8 @@ def _prose_of(document: Document, is_known: IsKnown, with_last_block: bool) -> s
     return blanked(prose, near_labels(prose, is_known))
 
 
-class _PlainReader:
-    """Reads the passages of one text file, in order."""
+class _PlainTextReader:
+    """A reader for the passages of one text file, which carries state from each to the next."""
 
     def __init__(self, is_wrapped: bool, is_known: IsKnown) -> None:
         self._paragraph_end = "\n\n" if is_wrapped else "\n"
@@ -93,8 +105,8 @@ class _PlainReader:
             done = stop
         return "".join(parts) + text[done:]
 
-    def pass_over(self, text: str) -> None:
-        """Follow what a passage leaves open, which its last lines alone can usually show."""
+    def skip(self, text: str) -> None:
+        """Skip a passage, but parse it if a label or code in it may affect the next one."""
         last_lines = "\n".join(text.rsplit("\n", _LAST_LINES)[1:])
         under_a_label = _IN_MID_TEXT._replace(label_scope=LabelScope(reach=Extent.NEXT))
         if (
@@ -107,39 +119,40 @@ class _PlainReader:
             self.read(text, is_last=False)
 
     def _lines_of(self, document: Document) -> str:
+        """Return a parsed excerpt's prose, with the line and paragraph breaks of the file."""
         prose = _prose_of(document, self._is_known, with_last_block=not self._unfinished)
         lines = prose.removesuffix("\n").replace("\n", self._paragraph_end).replace("\t", "\n")
         return f"{lines}\n" if lines else ""
 
 
 def _excerpts(text: str) -> list[Span]:
-    """Return the stretches of whole lines around each label and backtick, in order."""
-    places = possible_label_offsets(text)
+    """Return the spans of whole lines around each label and backtick, in order."""
+    offsets = possible_label_offsets(text)
     if "`" in text:
-        places = sorted(places + [found.start() for found in re.finditer("`+", text)])
+        offsets = sorted(offsets + [found.start() for found in re.finditer("`+", text)])
     spans: list[Span] = []
-    for place in places:
-        if spans and place + LABEL_REACH < spans[-1][1]:
+    for offset in offsets:
+        if spans and offset + LABEL_REACH < spans[-1][1]:
             continue
-        start = _cut_before(text, place)
+        start = _cut_before(text, offset)
         if spans and start < spans[-1][1]:
             start = spans.pop()[0]
-        spans.append((start, _cut_after(text, place)))
+        spans.append((start, _cut_after(text, offset)))
     return spans
 
 
-def _cut_before(text: str, place: int) -> int:
-    """Return the start of a place's paragraph, or of a line out of a label's reach if sooner."""
-    limit = max(place - LABEL_REACH, 0)
-    ends = [found.end() for found in _PARAGRAPH_END.finditer(text, limit, place + 1)]
+def _cut_before(text: str, offset: int) -> int:
+    """Return the start of the paragraph at `offset`, or of a nearer line out of a label's reach."""
+    limit = max(offset - LABEL_REACH, 0)
+    ends = [found.end() for found in _PARAGRAPH_END.finditer(text, limit, offset + 1)]
     return text.index("\n", ends[-1]) + 1 if ends else text.rfind("\n", 0, limit) + 1
 
 
-def _cut_after(text: str, place: int) -> int:
-    """Return the end of a place's paragraph, or of a line out of a label's reach if sooner."""
-    if found := _PARAGRAPH_END.search(text, place, place + LABEL_REACH):
+def _cut_after(text: str, offset: int) -> int:
+    """Return the end of the paragraph at `offset`, or of a nearer line out of a label's reach."""
+    if found := _PARAGRAPH_END.search(text, offset, offset + LABEL_REACH):
         return found.end()
-    return text.find("\n", place + LABEL_REACH) + 1 or len(text)
+    return text.find("\n", offset + LABEL_REACH) + 1 or len(text)
 
 
 def _parse_until_closed(
@@ -161,6 +174,7 @@ def _parse_until_closed(
 
 
 def _ends_in_code(document: Document, checkpoint: Checkpoint) -> bool:
+    """Tell whether a line added to the document would be inside a code block."""
     if checkpoint == _IN_MID_TEXT and not any(_FENCE in line for line in document.lines):
         return False
     last_block, above = document.last_block()

@@ -1,4 +1,4 @@
-"""Stage 1: files and folders in, a stream of prose out. A line of prose is a paragraph."""
+"""The reading step: turn a source's files into prose, with a line for each paragraph."""
 
 import random
 import re
@@ -17,48 +17,54 @@ from foreword.text.secrets.unknown_words import IsKnown, near_labels
 from foreword.text.syntaxes import PLAIN
 from foreword.text.tokens import is_word, tokenise
 from foreword.text.wrapping import join_certain_wraps
-from foreword_builder.corpus.holdout import divide
-from foreword_builder.corpus.passages import Passage, draw, passages_of
+from foreword_builder.corpus.holdout import sample_and_hold_out
+from foreword_builder.corpus.passages import Passage, passages_of, sample_passages
 from foreword_builder.corpus.prose import marked_up_prose, plain_prose
 from foreword_builder.corpus.sources import Warn, syntax_of
 from foreword_builder.corpus.text_files import UnusableFileError, read_text
 from foreword_builder.recipe import Recipe, Source
 
 _WORD = re.compile(r"[\w']+")
-_LONGEST_NOTE = 100_000  # bytes
+_LONGEST_NOTE = 100_000  # bytes; a file this small, found in a folder, may be a private note
 
 
 def read_source(
     source: Source,
     files: list[Path],
     recipe: Recipe,
-    held_files: frozenset[Path],
+    held_out_files: frozenset[Path],
     is_known: IsKnown,
     warn: Warn,
 ) -> Iterator[tuple[str, str]]:
-    """Stretches of whole lines: those to train on, and those held out."""
+    """Yield a source's prose in segments, each as a pair of training text and held-out text."""
     for path, text in usable_texts(source, files, warn):
         name = "/".join(path.relative_to(source.path).parts) or path.name
         rng = random.Random(f"{recipe.seed} {name}")
         by_passage = recipe.sample < 1 and syntax_of(path) is PLAIN and not is_mail(str(path))
         if by_passage:
-            passages = draw(passages_of(text), recipe.sample, rng)
+            passages = sample_passages(passages_of(text), recipe.sample, rng)
             prose = plain_prose(passages, recipe.wrapped, is_known)
         else:
             prose = prose_of(path, text, recipe.wrapped, is_known)
-        if (path != source.path or source.files) and path.stat().st_size <= _LONGEST_NOTE:
-            prose = (_without_lone_words(stretch, is_known) for stretch in prose)
+        was_named = path == source.path and not source.files
+        if not was_named and path.stat().st_size <= _LONGEST_NOTE:
+            prose = (_without_unconfirmed_words(segment, is_known) for segment in prose)
         prose = until_failure(prose, path, warn)
-        held_share = float(path in held_files) if held_files else recipe.holdout
-        # What has not been sampled by passages is sampled by lines.
-        yield from divide(islice(prose, 1 if by_passage else None), recipe.sample, held_share, rng)
-        yield from divide(prose, 1, held_share, rng)
+        held_out_share = float(path in held_out_files) if held_out_files else recipe.holdout
+        # Sample by lines whatever was not sampled by passages: the first passage, or everything.
+        unsampled = islice(prose, 1 if by_passage else None)
+        yield from sample_and_hold_out(unsampled, recipe.sample, held_out_share, rng)
+        yield from sample_and_hold_out(prose, 1, held_out_share, rng)
 
 
 def usable_texts(
     source: Source, files: list[Path], warn: Warn
 ) -> Iterator[tuple[Path, Iterator[str]]]:
-    """Each file's text. One that was merely found in a folder is skipped if it is not writing."""
+    """Yield each usable file with its text, in segments.
+
+    A file that was found in a folder is skipped, with a warning, if it is unreadable or is not
+    prose. For a file that the user named, being unreadable is an error.
+    """
     for path in files:
         was_named = path == source.path and not source.files
         text = _mail_text(path) if is_mail(str(path)) else read_text(path, warn)
@@ -76,25 +82,25 @@ def usable_texts(
             yield path, chain([first], text)
 
 
-def until_failure(stretches: Iterator[str], path: Path, warn: Warn) -> Iterator[str]:
-    """Yield a file's stretches. If Foreword itself fails on one, name the file and stop."""
+def until_failure(segments: Iterator[str], path: Path, warn: Warn) -> Iterator[str]:
+    """Yield a file's segments. If Foreword itself fails on one, warn and skip the rest."""
     try:
-        yield from stretches
+        yield from segments
     except (ForewordError, MemoryError):
         raise
     except Exception as error:
         warn(f"Skipped: {path} {describe_failure(error)}")
 
 
-def _skip_reason_for(path: Path, first_stretch: str) -> str | None:
-    # A large corpus may quote an encrypted message, and is not its writer's note for all that.
-    if len(first_stretch) <= _LONGEST_NOTE and has_encrypted_parts(first_stretch):
+def _skip_reason_for(path: Path, first_segment: str) -> str | None:
+    # Only a small file is skipped for this, since a large corpus may quote an encrypted message.
+    if len(first_segment) <= _LONGEST_NOTE and has_encrypted_parts(first_segment):
         return "encrypted"
-    return skip_reason_for_text(first_stretch[:OPENING], syntax_of(path))
+    return skip_reason_for_text(first_segment[:OPENING], syntax_of(path))
 
 
 def _mail_text(path: Path) -> Iterator[str]:
-    """What each message's sender wrote, a paragraph a line."""
+    """Yield what each message's sender wrote, with a line for each paragraph."""
     try:
         for message in messages_in(path):
             yield unquoted_prose(message) + "\n\n"
@@ -105,7 +111,11 @@ def _mail_text(path: Path) -> Iterator[str]:
 def prose_of(
     path: Path, text: Iterator[str], wrapped: bool, is_known: IsKnown = bool
 ) -> Iterator[str]:
-    """Without secrets. Unless `is_known` says otherwise, every word counts as known."""
+    """Return a file's prose in segments, without markup, code or secrets.
+
+    A word near a label such as `password` is removed unless `is_known` accepts it. By default,
+    every word is known.
+    """
     if is_mail(str(path)):
         return (blanked(part, near_labels(part, is_known)) for part in text)
     if (syntax := syntax_of(path)) is PLAIN:  # in a corpus, each of its lines is a paragraph
@@ -113,11 +123,12 @@ def prose_of(
     return marked_up_prose(text, syntax, is_known)
 
 
-def _without_lone_words(prose: str, is_known: IsKnown) -> str:
-    """In a note, an unknown word that stands in no sentence may be a password."""
-    loose = Counter(filter(is_word, tokenise(" ".join(fragments_of(join_certain_wraps(prose))))))
-    if not (suspects := [word for word in loose if not is_known(word)]):
+def _without_unconfirmed_words(prose: str, is_known: IsKnown) -> str:
+    """Hide the unknown words that occur in no full sentence, since they may be passwords."""
+    fragments = " ".join(fragments_of(join_certain_wraps(prose)))
+    in_fragments = Counter(filter(is_word, tokenise(fragments)))
+    if not (unknown := [word for word in in_fragments if not is_known(word)]):
         return prose
     uses = Counter(tokenise(prose))
-    lone = {word for word in suspects if uses[word] <= loose[word]}
-    return _WORD.sub(lambda word: OPAQUE_MARKER if word[0] in lone else word[0], prose)
+    unconfirmed = {word for word in unknown if uses[word] <= in_fragments[word]}
+    return _WORD.sub(lambda word: OPAQUE_MARKER if word[0] in unconfirmed else word[0], prose)

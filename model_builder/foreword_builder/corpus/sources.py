@@ -1,4 +1,4 @@
-"""Which files make up a source. In a folder, they are those that the server would learn from."""
+"""Finding a source's files. In a folder, they are those that the server would learn from."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -16,10 +16,11 @@ from foreword_builder.recipe import Source
 Warn = Callable[[str], None]
 
 _COMPRESSION = {".gz": 3, ".bz2": 4, ".xz": 5}  # about how many times smaller prose gets
-_MOST_NAMED = 20  # files, for each reason to skip them
+_MOST_NAMED = 20  # files that a warning lists, for each skip reason
 
 
 def files_of(source: Source, warn: Warn) -> list[Path]:
+    """Return a source's files in sorted order, and warn of those that are skipped."""
     if source.files:
         return list(source.files)
     if not source.path.exists():
@@ -43,13 +44,16 @@ def files_of(source: Source, warn: Warn) -> list[Path]:
     return sorted(files)
 
 
-def weighed(sources: Sequence[Source], weights: Sequence[str]) -> tuple[Source, ...]:
-    """After each `CORPUS=NUMBER`. A part of a folder that is weighed becomes a source."""
+def apply_weights(sources: Sequence[Source], weights: Sequence[str]) -> tuple[Source, ...]:
+    """Return the sources with each `--weight CORPUS=NUMBER` applied.
+
+    If CORPUS lies inside a source's folder, it is split off as a source of its own.
+    """
     for assignment in weights:
         name, _, number = assignment.rpartition("=")
-        if name and not any(_is_called(source, name) for source in sources):
+        if name and not any(_has_name(source, name) for source in sources):
             sources = [part for source in sources for part in _split_off(source, name)]
-        named = [source for source in sources if name and _is_called(source, name)]
+        named = [source for source in sources if name and _has_name(source, name)]
         if not (named and number.replace(".", "", 1).isdecimal()):
             raise ForewordError(
                 f"Cannot use --weight {assignment}. Write CORPUS=NUMBER, "
@@ -59,9 +63,13 @@ def weighed(sources: Sequence[Source], weights: Sequence[str]) -> tuple[Source, 
     return tuple(sources)
 
 
-def told_apart(sources: Sequence[Source]) -> tuple[Source, ...]:
-    """Those that share a name are numbered: their paths must not go into a model that is shared."""
-    uses, seen = Counter(source.name for source in sources), Counter[str]()
+def number_duplicate_names(sources: Sequence[Source]) -> tuple[Source, ...]:
+    """Number the sources that share a name, as in `notes (1)` and `notes (2)`.
+
+    Their paths would also tell them apart, but must not go into a model that may be shared.
+    """
+    uses = Counter(source.name for source in sources)
+    seen: Counter[str] = Counter()
     named = []
     for source in sources:
         seen[source.name] += 1
@@ -71,20 +79,21 @@ def told_apart(sources: Sequence[Source]) -> tuple[Source, ...]:
 
 
 def text_bytes(path: Path) -> int:
-    """About how much text a file holds."""
+    """Estimate the bytes of text in a file, once it is decompressed."""
     return path.stat().st_size * _COMPRESSION.get(path.suffix.lower(), 1)
 
 
 def syntax_of(path: Path) -> Syntax:
-    """A file that the user named is text, whatever it is called."""
+    """Return a file's syntax, judged by its name. An unknown kind is plain text."""
     return syntax_of_file(_uncompressed(path).name) or PLAIN
 
 
-def _is_called(source: Source, name: str) -> bool:
+def _has_name(source: Source, name: str) -> bool:
     return name == source.name or Path(name).resolve() == source.path.resolve()
 
 
 def _split_off(source: Source, name: str) -> list[Source]:
+    """Split a source into the rest and the file or folder `name`, if that lies inside it."""
     root = source.path.resolve()
     candidates = (Path(name).resolve(), root / name)
     if inner := next((path for path in candidates if root in path.parents and path.exists()), None):
@@ -99,10 +108,11 @@ def _split_off(source: Source, name: str) -> list[Source]:
 
 
 def _uncompressed(path: Path) -> Path:
-    """The name that a file had before it was compressed."""
+    """Return the path without any suffix for compression, such as `.gz`."""
     return path.with_suffix("") if path.suffix.lower() in _COMPRESSION else path
 
 
 def _supported_name(name: str) -> str | None:
+    """Return the name without its compression suffix, or None if it is not a kind of text."""
     plain = _uncompressed(Path(name))
     return plain.name if syntax_of_file(plain.name) or not plain.suffix else None

@@ -1,4 +1,4 @@
-"""A file's text, however it is compressed or encoded, in stretches of whole lines."""
+"""Reading a file's text, however it is compressed or encoded, in segments of whole lines."""
 
 import codecs
 import io
@@ -13,29 +13,37 @@ from foreword.errors import ForewordError, UnreadableError
 from foreword.text.encoding import check_for_damage, encoding_of
 from foreword_builder.corpus.sources import Warn
 
-_STEP = 1 << 20  # bytes read at a time
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_BLOCK_SIZE = 1 << 20  # bytes read at a time
+# Scripts that are written without spaces between words.
+_UNSPACED_SCRIPTS = ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
+_UNSPACED_LETTER = regex.compile(
+    "[" + "".join(rf"\p{{{name}}}" for name in _UNSPACED_SCRIPTS) + "]"
+)
+# A line such as `<doc id="12" title="Tea">` or `</doc>`.
 _WIKIEXTRACTOR_TAG = re.compile(r"^</?doc\b.*>$", re.MULTILINE)
 
 
 class UnusableFileError(ForewordError):
-    """Fatal for a file that the user named; a file merely found in a folder is skipped."""
+    """A file cannot be used: an error if the user named it, and otherwise a reason to skip it."""
 
 
 def read_text(path: Path, warn: Warn) -> Iterator[str]:
-    """Each stretch ends in a line feed. A line of several megabytes is cut between words."""
-    undecodable = stretches = 0
+    """Yield a file's text in segments of about a megabyte, each ending in a line feed.
+
+    A line of several megabytes is cut between words.
+    """
+    undecodable = segments = 0
     try:
-        for stretch in _whole_lines(_decoded(_blocks(path))):
-            if not stretches:
-                _check_opening(stretch[:20_000])
-            stretches += 1
-            undecodable += stretch.count("\ufffd")
-            stretch = stretch.replace("\0", "").replace("\x1a", "").removeprefix("\ufeff")
-            yield _WIKIEXTRACTOR_TAG.sub("", stretch) if "doc>" in stretch else stretch
+        for segment in _whole_lines(_decoded(_blocks(path))):
+            if not segments:
+                _check_opening(segment[:20_000])
+            segments += 1
+            undecodable += segment.count("\ufffd")
+            segment = segment.replace("\0", "").replace("\x1a", "").removeprefix("\ufeff")
+            yield _WIKIEXTRACTOR_TAG.sub("", segment) if "doc>" in segment else segment
     except UnreadableError as error:
         # Once part of a file has been used, it is too late to skip it.
-        raise (ForewordError if stretches else UnusableFileError)(f"{path} {error}") from None
+        raise (ForewordError if segments else UnusableFileError)(f"{path} {error}") from None
     if undecodable:
         warn(
             f"{path} has {undecodable:,} unreadable characters, and the words that hold them "
@@ -48,7 +56,7 @@ def _blocks(path: Path) -> Iterator[bytes]:
         raise UnreadableError("is not a regular file. Save the text to a file first.")
     try:
         with xopen(path, "rb", threads=0) as file:
-            while block := file.read(_STEP) + file.readline(_STEP):
+            while block := file.read(_BLOCK_SIZE) + file.readline(_BLOCK_SIZE):
                 yield block
     except Exception as error:  # each of xopen's decompressors has errors of its own
         if isinstance(error, OSError) and error.strerror:
@@ -59,7 +67,10 @@ def _blocks(path: Path) -> Iterator[bytes]:
 
 
 def _decoded(blocks: Iterator[bytes]) -> Iterator[str]:
-    """ASCII fits every encoding, so the first block with anything else in it decides."""
+    """Yield the blocks as text, with every line ending turned into a line feed.
+
+    The first block that is not plain ASCII decides the encoding.
+    """
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     encoding, decoder = "ascii", codecs.getincrementaldecoder("ascii")()
     for block in blocks:
@@ -73,10 +84,11 @@ def _decoded(blocks: Iterator[bytes]) -> Iterator[str]:
 
 
 def _whole_lines(texts: Iterator[str]) -> Iterator[str]:
+    """Yield the same text, regrouped so that each segment ends in a line feed."""
     unfinished = ""
     for text in texts:
         whole, end, unfinished = (unfinished + text).rpartition("\n")
-        if not end and len(unfinished) > _STEP:
+        if not end and len(unfinished) > _BLOCK_SIZE:
             whole, end, unfinished = unfinished.rpartition(" ")
             if not end:
                 whole, end, unfinished = unfinished, "\n", ""
@@ -87,11 +99,12 @@ def _whole_lines(texts: Iterator[str]) -> Iterator[str]:
 
 
 def _check_opening(opening: str) -> None:
+    """Raise an error if the text is wiki markup, or mostly in a script without spaces."""
     if opening.lstrip().startswith("<mediawiki"):
         raise UnreadableError(
             "is wiki markup. Extract its text with WikiExtractor, and build from that."
         )
-    if len(_UNSPACED.findall(opening)) > sum(map(str.isalpha, opening)) / 2:
+    if len(_UNSPACED_LETTER.findall(opening)) > sum(map(str.isalpha, opening)) / 2:
         raise UnreadableError(
             "is in a script written without spaces, such as Chinese, Japanese or Thai. "
             "Foreword finds words by the spaces between them, so it cannot use this text."

@@ -1,4 +1,4 @@
-"""Judge a model by typing text into the engine, as a writer would."""
+"""Evaluating a model by typing text into the engine, as a writer would."""
 
 import multiprocessing
 import random
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
+from numpy.typing import NDArray
 from tqdm import tqdm
 
 from foreword.engine.engine import Engine
@@ -24,12 +25,12 @@ from foreword_builder.corpus.sources import Warn, files_of, syntax_of
 from foreword_builder.evaluation.typist import WORD, FluentTally, type_fluently, type_word
 from foreword_builder.recipe import source_at
 
-Figures = dict[str, Any]
+Metrics = dict[str, Any]
 
 DEFAULT_WORDS = 20_000
 _RESAMPLES = 1000
-_STRETCH = 50  # words resampled together, since neighbours are not independent
-_ROWS = {
+_BOOTSTRAP_BLOCK = 50  # words resampled together, since neighbours are not independent
+_ROW_TITLES = {
     "top1": "Top-1 accuracy, %",
     "top3": "Top-3 accuracy, %",
     "savings": "Keystroke savings, %",
@@ -45,8 +46,8 @@ _ROWS = {
 }
 
 
-class _Outcome(NamedTuple):
-    """What happened with one word."""
+class _WordOutcome(NamedTuple):
+    """The result of typing one word, in fields that can be summed over words."""
 
     words: int
     top1: bool
@@ -54,13 +55,14 @@ class _Outcome(NamedTuple):
     keys_saved: int
     keys: int  # to type it and its space unaided
     unknown: bool
-    scored: bool
-    surprise: float
+    scored: bool  # whether it had a probability, and so counts towards perplexity
+    surprisal: float  # nats
     predictions: int
     seconds: float
 
 
 def read_documents(paths: Sequence[Path], warn: Warn) -> Iterator[Iterable[str]]:
+    """Yield each file's text in segments. A file with markup gives only its prose."""
     for source in map(source_at, paths):
         for path, text in usable_texts(source, files_of(source, warn), warn):
             if syntax_of(path) is PLAIN:
@@ -70,7 +72,7 @@ def read_documents(paths: Sequence[Path], warn: Warn) -> Iterator[Iterable[str]]
 
 
 def held_out_documents(path: Path, seed: int) -> Iterator[Iterable[str]]:
-    """In a seeded order, so that the first few thousand words stand for them all."""
+    """Return the held-out documents, shuffled so that the first few are a fair sample."""
     text = path.read_text("utf-8")
     documents = text.split("\n\n" if "\n\n" in text.strip() else "\n")
     random.Random(seed).shuffle(documents)
@@ -78,15 +80,14 @@ def held_out_documents(path: Path, seed: int) -> Iterator[Iterable[str]]:
 
 
 def first_words(documents: Iterable[Iterable[str]], limit: int) -> list[str]:
+    """Return the documents' texts, cut off after `limit` words in all."""
     texts: list[str] = []
-    for stretches in documents:
+    for segments in documents:
         text = ""
-        for stretch in stretches:
-            ends = [
-                word.end() for word, _ in zip(WORD.finditer(stretch), range(limit), strict=False)
-            ]
+        for segment in segments:
+            ends = [word.end() for word in WORD.finditer(segment)][:limit]
             limit -= len(ends)
-            text += stretch if limit else stretch[: ends[-1]]
+            text += segment if limit else segment[: ends[-1]]
             if not limit:
                 return [*texts, text]
         texts.append(text)
@@ -95,18 +96,23 @@ def first_words(documents: Iterable[Iterable[str]], limit: int) -> list[str]:
     return texts
 
 
-def evaluate(texts: list[str], settings: Settings) -> Figures:
-    """In a process of its own, so that the memory measured is this model's alone."""
+def evaluate(texts: list[str], settings: Settings) -> Metrics:
+    """Type the texts with these settings, and return the metrics.
+
+    This runs in a process of its own, so that the memory measured is this model's alone.
+    """
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
         return executor.submit(_evaluate, texts, settings).result()
 
 
-def as_table(columns: Sequence[Figures]) -> str:
+def as_table(columns: Sequence[Metrics]) -> str:
+    """Format the results of `evaluate` as a table, with a column for each."""
     rows = [
         ["", *(column["model"] for column in columns)],
         ["Learning", *("on" if column["learning"] else "off" for column in columns)],
-        *([title, *(_cell(column[key]) for column in columns)] for key, title in _ROWS.items()),
     ]
+    for key, title in _ROW_TITLES.items():
+        rows.append([title, *(_cell(column[key]) for column in columns)])
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
     lines = ("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
     return "\n".join([*lines, "", "Brackets hold 95% confidence intervals."])
@@ -123,15 +129,16 @@ def _cell(figure: Any) -> str:
 
 
 def _as_typed(prose: str) -> str:
+    """Replace the internal markers in extracted prose by text that a writer could type."""
     return as_markdown(prose, opaque="`0`")
 
 
-def _evaluate(texts: list[str], settings: Settings) -> Figures:
+def _evaluate(texts: list[str], settings: Settings) -> Metrics:
     if settings.neural:
         store.checked_folder(settings.neural_size)
     with Engine(settings) as engine:
         engine.host.drain()
-        typed = (outcome for text in texts for outcome in _type(engine, text))
+        typed = (outcome for text in texts for outcome in _type_with_list(engine, text))
         total = sum(len(WORD.findall(text)) for text in texts)
         outcomes = list(tqdm(typed, "Typing", total, leave=False, unit="word", disable=None))
         tallies = [_type_with_ghost_text(engine, text) for text in texts]
@@ -151,24 +158,25 @@ def _evaluate(texts: list[str], settings: Settings) -> Figures:
         }
 
 
-def _type(engine: Engine, text: str) -> Iterator[_Outcome]:
+def _type_with_list(engine: Engine, text: str) -> Iterator[_WordOutcome]:
+    """Type a text into a new document, and yield the outcome for each word."""
     document = engine.open("", PLAIN)
 
     def type_up_to(at: int) -> None:
         engine.edit(document, document.end, document.end, text[document.size : at])
 
-    def offers_at(at: int) -> list[str]:
+    def suggestions_at(at: int) -> list[str]:
         type_up_to(at)
         prefix, found, _ = engine.wait_until_final(lambda: engine.complete(document, document.end))
         return [s.text[len(prefix) :] if s.text.startswith(prefix) else "" for s in found]
 
     for word in WORD.finditer(text):
         began = time.perf_counter()
-        offers_at(word.start())
+        suggestions_at(word.start())
         first_seconds = time.perf_counter() - began
         probability = engine.probability(document, document.end, word[0])
-        typed = type_word(text, word, offers_at)
-        yield _Outcome(
+        typed = type_word(text, word, suggestions_at)
+        yield _WordOutcome(
             words=1,
             top1=typed.first_rank == 0,
             top3=typed.first_rank is not None,
@@ -176,7 +184,7 @@ def _type(engine: Engine, text: str) -> Iterator[_Outcome]:
             keys=typed.keys,
             unknown=not engine.knows(word[0]),
             scored=bool(probability),
-            surprise=-log(probability) if probability else 0.0,
+            surprisal=-log(probability) if probability else 0.0,
             predictions=len(typed.seconds),
             seconds=first_seconds + sum(typed.seconds[1:]),  # the first list was asked for above
         )
@@ -195,29 +203,28 @@ def _type_with_ghost_text(engine: Engine, text: str) -> FluentTally:
     return tally
 
 
-def _summarise(outcomes: list[_Outcome]) -> Figures:
-    """Each figure with a bootstrap interval, where there is text enough for one."""
-    stretches = np.add.reduceat(np.array(outcomes, float), range(0, len(outcomes), _STRETCH))
-    size = len(stretches)
+def _summarise(outcomes: list[_WordOutcome]) -> Metrics:
+    """Return each metric, with a bootstrap interval if there is enough text for one."""
+    blocks = np.add.reduceat(np.array(outcomes, float), range(0, len(outcomes), _BOOTSTRAP_BLOCK))
+    size = len(blocks)
     draws = np.random.default_rng(0).multinomial(size, [1 / size] * size, _RESAMPLES)
-    sums = _Outcome(*(np.vstack([np.ones(size), draws]) @ stretches).T)
+    # The first row of sums is for the text itself, and the others are for the resamples.
+    sums = _WordOutcome(*(np.vstack([np.ones(size), draws]) @ blocks).T)
     with np.errstate(invalid="ignore"):
         figures: dict[str, Any] = {
             "top1": 100 * sums.top1 / sums.words,
             "top3": 100 * sums.top3 / sums.words,
             "savings": 100 * sums.keys_saved / sums.keys,
-            "perplexity": np.exp(sums.surprise / sums.scored),
+            "perplexity": np.exp(sums.surprisal / sums.scored),
             "unknown": 100 * sums.unknown / sums.words,
             "milliseconds": 1000 * sums.seconds / sums.predictions,
         }
-    return {
-        name: None
-        if np.isnan(values[0])
-        else {
-            "value": round(float(values[0]), 3),
-            "interval": np.nanpercentile(values, [2.5, 97.5]).round(3).tolist()
-            if size > 4
-            else None,
-        }
-        for name, values in figures.items()
-    }
+    return {name: _estimate(values, with_interval=size > 4) for name, values in figures.items()}
+
+
+def _estimate(values: NDArray[np.float64], with_interval: bool) -> dict[str, Any] | None:
+    """Return the first value and the 95% interval of them all, or None if it is undefined."""
+    if np.isnan(values[0]):
+        return None
+    interval = np.nanpercentile(values, [2.5, 97.5]).round(3).tolist() if with_interval else None
+    return {"value": round(float(values[0]), 3), "interval": interval}

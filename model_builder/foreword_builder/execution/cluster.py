@@ -1,4 +1,4 @@
-"""A workshop on a Dask cluster, whose workers share the scratch folder with this machine."""
+"""A task runner on a Dask cluster, whose workers share the scratch folder with this machine."""
 
 import os
 import socket
@@ -14,23 +14,26 @@ from distributed import Client, KilledWorker
 from foreword.errors import ForewordError
 from foreword_builder.execution.task_runner import TaskRunner, scratch_folder
 
-_PATIENCE_S = 30
+_TIMEOUT_S = 30
 _WORKING_MEMORY = 800 * 10**6  # bytes for one task, beyond which it is no quicker
 _SHARE_OF_LIMIT = 0.5  # Dask pauses a worker at 80% of its memory, and needs some itself
 
 
-class _Cluster(Executor):
+class _ClusterExecutor(Executor):
+    """An executor whose tasks first check that their worker can reach the scratch folder."""
+
     def __init__(self, client: Client, scratch: Path) -> None:
-        # A task is not pure: the same one, in the next stage, finds other files.
+        # Dask must not reuse results: the same call, in a later step, finds other files.
         self._executor = client.get_executor(pure=False)
         self._scratch = scratch
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **_: Any) -> Future[Any]:
-        return self._executor.submit(_if_it_sees, self._scratch, function, *arguments)
+        return self._executor.submit(_run_with_access, self._scratch, function, *arguments)
 
 
 @contextmanager
 def cluster_runner(address: str, parent: Path, quiet: bool = False) -> Iterator[TaskRunner]:
+    """Provide a task runner on the scheduler at `address`, with scratch files under `parent`."""
     with scratch_folder(parent) as scratch, _connect(address) as client:
         _check_versions(client)
         workers = client.scheduler_info(n_workers=-1)["workers"].values()
@@ -38,10 +41,12 @@ def cluster_runner(address: str, parent: Path, quiet: bool = False) -> Iterator[
         limits = [w["memory_limit"] / w["nthreads"] for w in workers if w["memory_limit"]]
         memory = min([_WORKING_MEMORY, *(int(limit * _SHARE_OF_LIMIT) for limit in limits)])
         try:
-            blind = [name for name, sees in client.run(_sees, scratch).items() if not sees]
-            if blind:
-                raise _cannot_see(blind[0], scratch)
-            yield TaskRunner(_Cluster(client, scratch), scratch, jobs, memory, quiet)
+            without_access = [
+                name for name, ok in client.run(_can_access, scratch).items() if not ok
+            ]
+            if without_access:
+                raise _access_error(without_access[0], scratch)
+            yield TaskRunner(_ClusterExecutor(client, scratch), scratch, jobs, memory, quiet)
         except KilledWorker:
             raise ForewordError(
                 "One task has killed several workers, most likely for lack of memory. "
@@ -53,13 +58,13 @@ def cluster_runner(address: str, parent: Path, quiet: bool = False) -> Iterator[
 
 def _connect(address: str) -> Client:
     try:
-        client = Client(address, timeout=_PATIENCE_S, set_as_default=False)
+        client = Client(address, timeout=_TIMEOUT_S, set_as_default=False)
     except (OSError, ValueError):
         raise ForewordError(
             f"No Dask scheduler answers at {address}. Give the one that `dask scheduler` prints."
         ) from None
     try:
-        client.wait_for_workers(1, _PATIENCE_S)
+        client.wait_for_workers(1, _TIMEOUT_S)
     except TimeoutError:
         client.close()
         raise ForewordError(f"There are no workers. Run `dask worker {address}`.") from None
@@ -74,18 +79,18 @@ def _check_versions(client: Client) -> None:
             raise ForewordError(f"The worker {worker} has {has}. Install Foreword {ours} there.")
 
 
-def _sees(scratch: Path) -> bool:
+def _can_access(scratch: Path) -> bool:
     return os.access(scratch, os.R_OK | os.W_OK)
 
 
-def _if_it_sees(scratch: Path, function: Callable[..., Any], *arguments: Any) -> Any:
-    """For a worker that joins after the start."""
-    if not _sees(scratch):
-        raise _cannot_see(f"on {socket.gethostname()}", scratch)
+def _run_with_access(scratch: Path, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Run a task, checking access first, since its worker may have joined after the start."""
+    if not _can_access(scratch):
+        raise _access_error(f"on {socket.gethostname()}", scratch)
     return function(*arguments)
 
 
-def _cannot_see(worker: str, scratch: Path) -> ForewordError:
+def _access_error(worker: str, scratch: Path) -> ForewordError:
     return ForewordError(
         f"The worker {worker} cannot see the scratch folder {scratch.parent}. It must be shared, "
         "under this same path, and the workers must run as your user."

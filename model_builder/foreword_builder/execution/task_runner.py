@@ -1,6 +1,6 @@
-"""Where the stages run: an executor, a scratch folder and a share of memory for each worker.
+"""Running a build's tasks in parallel, and passing arrays between them in scratch files.
 
-A task never deletes its input: a cluster runs it again if its worker dies before reporting.
+A task never deletes its input, because a cluster runs it again if its worker dies before reporting.
 """
 
 import gc
@@ -26,18 +26,22 @@ from tqdm import tqdm
 from foreword.errors import ForewordError
 from foreword.runtime.background import usable_cores
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
+_Input = TypeVar("_Input")
+_Output = TypeVar("_Output")
 
 SCRATCH_PREFIX = ".foreword-"
 DEFAULT_MEMORY = 2 * 10**9
-_WORTH_MENTIONING = 10**8  # bytes of scratch files
-# Bytes, measured: the main process, a worker at rest, and the least that it can work in.
-_MAIN_MEMORY, _IDLE_WORKER_MEMORY, _LEAST_WORKING_MEMORY = 200 * 10**6, 100 * 10**6, 100 * 10**6
+_LARGE_SCRATCH = 10**8  # bytes of scratch files, above which the user is told
+# These are measured, in bytes.
+_MAIN_MEMORY = 200 * 10**6
+_IDLE_WORKER_MEMORY = 100 * 10**6
+_LEAST_WORKING_MEMORY = 100 * 10**6  # for one task
 
 
 @dataclass(frozen=True)
 class TaskRunner:
+    """An executor for tasks, with their shared scratch folder and each one's share of memory."""
+
     executor: Executor
     scratch: Path
     jobs: int
@@ -45,11 +49,14 @@ class TaskRunner:
     quiet: bool = False
 
     def run(
-        self, title: str, function: Callable[[Task], Result], tasks: Iterable[Task]
-    ) -> Iterator[Result]:
-        """`Executor.map` with a progress bar, drawing tasks only a little ahead of the workers."""
+        self, title: str, function: Callable[[_Input], _Output], tasks: Iterable[_Input]
+    ) -> Iterator[_Output]:
+        """Yield `function(task)` for each task, in order, and show a progress bar.
+
+        Unlike `Executor.map`, this takes tasks from `tasks` only a little ahead of the workers.
+        """
         total = len(tasks) if isinstance(tasks, Sized) else None
-        pending: deque[Future[Result]] = deque()
+        pending: deque[Future[_Output]] = deque()
         interval = 0.1 if sys.stderr.isatty() else 10
         with tqdm(None, title, total, unit="part", disable=self.quiet, mininterval=interval) as bar:
             for task in tasks:
@@ -61,8 +68,11 @@ class TaskRunner:
                 yield pending.popleft().result()
                 bar.update()
 
-    def check_room(self, needed: int) -> None:
-        """`needed` is an estimate in bytes, which text that repeats itself may halve."""
+    def check_disk_space(self, needed: int) -> None:
+        """Warn if `needed` bytes of scratch files are many, and fail if they cannot fit.
+
+        `needed` is an estimate, and repetitive text may take only half of it.
+        """
         free = shutil.disk_usage(self.scratch).free
         need = f"The scratch files may take {_in_gb(needed)} in {self.scratch.parent}"
         if free < needed / 2:
@@ -70,7 +80,7 @@ class TaskRunner:
                 f"{need}, and {_in_gb(free)} are free. Name another folder with --scratch, "
                 "or read less with --sample."
             )
-        if free < needed or (needed > _WORTH_MENTIONING and not self.quiet):
+        if free < needed or (needed > _LARGE_SCRATCH and not self.quiet):
             self.warn(f"{need}; {_in_gb(free)} are free.")
 
     def warn(self, message: str) -> None:
@@ -81,16 +91,20 @@ class TaskRunner:
 def local_runner(
     parent: Path, jobs: int | None = None, memory: int = DEFAULT_MEMORY, quiet: bool = False
 ) -> Iterator[TaskRunner]:
-    """Processes on this machine, and scratch files under `parent` that never outlast them."""
+    """Provide a task runner with processes on this machine, and scratch files under `parent`.
+
+    There are fewer than `jobs` workers if `memory`, in bytes for all processes, is too little for
+    so many. The scratch files are deleted on exit.
+    """
     smallest_worker = _IDLE_WORKER_MEMORY + _LEAST_WORKING_MEMORY
     jobs = min(jobs or usable_cores(), (memory - _MAIN_MEMORY) // smallest_worker)
     if jobs < 1:
         least = (_MAIN_MEMORY + smallest_worker) // 10**6
         raise ForewordError(f"That is too little memory. Give --memory {least}MB or more.")
     working_memory = (memory - _MAIN_MEMORY) // jobs - _IDLE_WORKER_MEMORY
-    spare = working_memory * 3 // 4 - _LEAST_WORKING_MEMORY // 2
+    retained = working_memory * 3 // 4 - _LEAST_WORKING_MEMORY // 2
     try:
-        with scratch_folder(parent) as scratch, _process_pool(jobs, spare) as executor:
+        with scratch_folder(parent) as scratch, _process_pool(jobs, retained) as executor:
             yield TaskRunner(executor, scratch, jobs, working_memory, quiet)
     except (BrokenExecutor, MemoryError):
         raise ForewordError(
@@ -100,6 +114,7 @@ def local_runner(
 
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
+    """Provide a temporary folder in `parent`, and explain any `OSError` raised while it is used."""
     try:
         with tempfile.TemporaryDirectory(
             prefix=SCRATCH_PREFIX, dir=parent, ignore_cleanup_errors=True
@@ -113,11 +128,11 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _process_pool(jobs: int, spare: int) -> Iterator[Executor]:
-    """A worker may keep `spare` bytes that it has freed."""
-    # Or glibc gives each large array's memory back, and a worker has to get it afresh.
+def _process_pool(jobs: int, retained: int) -> Iterator[Executor]:
+    """Provide a pool of workers, each of which may keep `retained` bytes that it has freed."""
+    # Otherwise glibc returns each large array's memory to the system, and getting it again is slow.
     for threshold in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
-        os.environ[threshold] = str(spare)
+        os.environ[threshold] = str(retained)
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
     try:
@@ -130,15 +145,15 @@ def _process_pool(jobs: int, spare: int) -> Iterator[Executor]:
         pool.shutdown(cancel_futures=True)
 
 
-def collect_garbage_seldom() -> None:
-    """The stages make millions of small objects, and Python would search them after every 700."""
+def reduce_garbage_collection() -> None:
+    """Collect garbage less often, since a build makes millions of small objects."""
     gc.set_threshold(100_000)
 
 
 def _start_worker() -> None:
     """Leave Ctrl+C to the main process, and never outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    collect_garbage_seldom()
+    reduce_garbage_collection()
 
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -159,6 +174,7 @@ def save_arrays(path: Path, arrays: Iterable[NDArray[Any]]) -> None:
 
 
 def load_arrays(path: Path) -> Iterator[NDArray[Any]]:
+    """Yield the arrays that `save_arrays` wrote to a file, in order."""
     with path.open("rb") as file:
         while file.peek(1):
             yield np.load(file)

@@ -97,8 +97,8 @@ class CountSums(NamedTuple):
 class _ContextLevel(NamedTuple):
     """The distinct contexts of one length in a slice, with fields as in `NgramCounts`."""
 
-    parents: IndexArray
-    oldest: IndexArray
+    parents: NDArray[np.int64]
+    oldest: NDArray[np.int64]
     is_real: NDArray[np.bool_]  # false if it is padded, reaching back past a paragraph's start
 
 

@@ -25,7 +25,7 @@ from foreword_builder.ngrams.count import FloatArray, IndexArray, NgramCounts, r
 from foreword_builder.ngrams.estimate import Smoother, leftover_probability
 from foreword_builder.ngrams.runs import Shard
 
-# An n-gram with a score of 0 is never kept: it is rarer than `min_count`.
+# Scores are below this. An n-gram that is rarer than `min_count` scores 0, and is never kept.
 SCORE_BINS = 4096
 _BINS_PER_DOUBLING = 64
 _PUNCTUATION_FACTOR = 0.15  # punctuation is never suggested, and matters only to confidence
@@ -55,7 +55,7 @@ class PrunedLevel:
         counts: NgramCounts,
         scored: ScoredLevel,
         threshold: int,
-        below: "Pruned | None",
+        below: "PrunedLevel | None",
         smoother: Smoother,
     ) -> None:
         self.counts = counts
@@ -78,9 +78,8 @@ class PrunedLevel:
         found = self._probabilities[ngrams]
         is_dropped = ~self._is_kept[ngrams]
         dropped = ngrams[is_dropped]
-        found[is_dropped] = self.backoffs[
-            self.counts.contexts[dropped]
-        ] * self._lower_probabilities(dropped)
+        backoffs = self.backoffs[self.counts.contexts[dropped]]
+        found[is_dropped] = backoffs * self._lower_probabilities(dropped)
         return found
 
     def _lower_probabilities(self, ngrams: IndexArray) -> FloatArray:
@@ -109,7 +108,7 @@ class Pruner:
                 scored.append(self._score(context_length, level, scored[-1].probabilities))
             for depth in range(len(levels), 0, -1):
                 _, ngram_scores, context_scores = scored[depth]
-                # A context is found through its parent, which must be kept as long as it is.
+                # A context is found through its parent, so keeping it means keeping the parent.
                 parents = levels[depth - 1].parents
                 np.maximum.at(scored[depth - 1].context_scores, parents, context_scores)
                 # It begins a row of followers, and unless it is the longest, one of extensions.

@@ -1,1 +1,1 @@
-"""A page that shows what is in a corpus."""
+"""The `report` command's description of a corpus: `figures` measures it and `page` renders it."""

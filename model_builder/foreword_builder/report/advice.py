@@ -1,4 +1,4 @@
-"""What a report's numbers suggest for `build`."""
+"""Advice on the options for `build`, drawn from a report's figures."""
 
 import shlex
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from foreword_builder.recipe import LARGEST_VOCABULARY, Source
 
 
 def advice(figures: dict[str, Any], sources: Sequence[Source]) -> Iterator[str]:
-    """For the whole text, also when the figures are a sample's."""
+    """Yield sentences of advice for building from the whole text, even if a sample was measured."""
     is_sample = figures["sample"] < 1
     words, most = figures["words"] / figures["sample"], figures["words_to_cover"]["99"]
     if is_sample:

@@ -1,4 +1,4 @@
-"""The report's numbers."""
+"""Measuring a corpus for the report."""
 
 from array import array
 from collections import defaultdict
@@ -13,18 +13,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foreword_builder.corpus.chunks import Chunk, tokenise_corpus
-from foreword_builder.corpus.dictionary import check_dictionaries
+from foreword_builder.corpus.dictionary import check_dictionaries, read_word_list
 from foreword_builder.corpus.sources import Warn, files_of
 from foreword_builder.execution.task_runner import TaskRunner, load_arrays
 from foreword_builder.recipe import Recipe, Source, source_at
 from foreword_builder.report.advice import advice
-from foreword_builder.report.dictionary import missing_from
+from foreword_builder.report.missing_words import missing_from
 from foreword_builder.report.phrases import LONGEST, TOP, top_phrases
-from foreword_builder.vocabulary.lexicon import is_english_corpus, make_lexicon, read_lowered
-from foreword_builder.vocabulary.spellings import Word, merge_tallies
+from foreword_builder.vocabulary.lexicon import (
+    is_english_corpus,
+    make_lexicon,
+    read_lowercase_words,
+)
+from foreword_builder.vocabulary.word_counts import Word, merge_tallies
 
-Figures = dict[str, Any]
+CorpusFigures = dict[str, Any]
 
+_ENGLISH_STOP_WORDS = Path(__file__).with_name("english-stop-words.txt")
 _MOST_PARTS = 30
 _PHRASE_VOCABULARY = 60_000  # a word rarer than these is in no common phrase
 _GUESSED_STOP_WORDS = 100
@@ -33,7 +38,7 @@ _CURVE_POINTS = 200
 
 
 def split_into_parts(path: Path, warn: Warn) -> list[Source]:
-    """A folder's own files and subfolders are a source each, unless there are many."""
+    """Return a source for each file and subfolder of a folder, or just one if there are many."""
     whole = source_at(path)
     if not path.is_dir():
         return [whole]
@@ -47,44 +52,46 @@ def split_into_parts(path: Path, warn: Warn) -> list[Source]:
 
 
 def with_distinct_names(sources: Sequence[Source]) -> tuple[Source, ...]:
-    """Those that share a name get as much of their paths as it takes."""
+    """Rename the sources that share a name, with as much of their paths as tells them apart."""
 
     def name_of(source: Source) -> str:
         own = source.path.resolve().parts
-        twins = {s.path.resolve().parts for s in sources if s.name == source.name} - {own}
-        length = next(n for n in count(1) if all(twin[-n:] != own[-n:] for twin in twins))
-        return "/".join(own[-length:]) if twins else source.name
+        namesakes = {s.path.resolve().parts for s in sources if s.name == source.name} - {own}
+        length = next(n for n in count(1) if all(other[-n:] != own[-n:] for other in namesakes))
+        return "/".join(own[-length:]) if namesakes else source.name
 
     return tuple(replace(source, name=name_of(source)) for source in sources)
 
 
 def measure(
     recipe: Recipe, dictionary: Path | None, stop_list: Path | None, runner: TaskRunner
-) -> Figures:
+) -> CorpusFigures:
+    """Read the corpus, and return the figures that `--json` prints and the page shows."""
     check_dictionaries([dictionary] if dictionary else [])
-    stop_words = set(read_lowered(stop_list, runner.warn)) if stop_list else None
+    stop_words = set(read_lowercase_words(stop_list, runner.warn)) if stop_list else None
     chunks = tokenise_corpus(recipe, runner)
     total = sum(chunk.words for chunk in chunks)
     commonest: list[Word] = []
-    all_times = array("q")
+    all_counts = array("q")
 
     def batches() -> Iterator[list[Word]]:
+        """Yield the words in batches, noting the commonest and all counts on the way."""
         while batch := list(islice(words, 5000)):
             commonest.extend(batch[: _PHRASE_VOCABULARY - len(commonest)])
-            all_times.extend(word.times for word in batch)
+            all_counts.extend(word.occurrences for word in batch)
             yield batch
 
     words = merge_tallies(chunks, runner, keep_case=False)
-    missing_distinct = missing_running = 0
+    missing_distinct = missing_occurrences = 0
     missing_top: list[Word] = []
     for missing in runner.run("Looking up", partial(missing_from, dictionary), batches()):
         missing_distinct += len(missing)
-        missing_running += sum(word.times for word in missing)
+        missing_occurrences += sum(word.occurrences for word in missing)
         missing_top += missing[: TOP - len(missing_top)]
 
     stop_origin = stop_list.name if stop_list else ""
     if stop_words is None:
-        stop_words, stop_origin = _default_stop_words(commonest, total)
+        stop_words, stop_origin = _default_stop_words(commonest, total, runner.warn)
     content = list(islice((w for w in commonest if w.spelling not in stop_words), _CLOUD_WORDS))
     lexicon = replace(make_lexicon(commonest, total, ()), abbreviations=frozenset())
     tops = top_phrases(chunks, lexicon, stop_words, runner)
@@ -96,7 +103,7 @@ def measure(
             for number, source in enumerate(recipe.sources)
         ],
         "words": total,
-        **_frequencies(np.array(all_times)),
+        **_frequencies(np.array(all_counts)),
         "top": {
             name: {str(length): tops.get((length, allowed), []) for length in range(1, LONGEST + 1)}
             for name, allowed in (("with_stop_words", True), ("without_stop_words", False))
@@ -105,8 +112,8 @@ def measure(
         "cloud": _rows(content),
         "dictionary": {
             "name": dictionary.name if dictionary else "the default model's English vocabulary",
-            "missing_distinct": missing_distinct / len(all_times),
-            "missing_running": missing_running / total,
+            "missing_distinct": missing_distinct / len(all_counts),
+            "missing_running": missing_occurrences / total,
             "commonest_missing": _rows(missing_top),
         },
     }
@@ -114,29 +121,31 @@ def measure(
 
 
 def _rows(words: Sequence[Word]) -> list[tuple[str, int]]:
-    return [(word.spelling, word.times) for word in words]
+    return [(word.spelling, word.occurrences) for word in words]
 
 
-def _default_stop_words(commonest: Sequence[Word], total: int) -> tuple[set[str], str]:
+def _default_stop_words(commonest: Sequence[Word], total: int, warn: Warn) -> tuple[set[str], str]:
+    """Return the stop words for the corpus's language, and a phrase that names their origin."""
     if is_english_corpus(commonest, total):
-        from wordcloud import STOPWORDS
-
-        return set(STOPWORDS), "the wordcloud library's English list"
+        return read_word_list(
+            _ENGLISH_STOP_WORDS, warn
+        ), "Foreword's list of English function words"
     guessed = {word.spelling for word in commonest[:_GUESSED_STOP_WORDS]}
     return guessed, f"this text's {len(guessed)} commonest words"
 
 
-def _describe(source: Source, chunks: Sequence[Chunk]) -> Figures:
+def _describe(source: Source, chunks: Sequence[Chunk]) -> CorpusFigures:
+    """Return one source's size and the lengths of its lines."""
     parts = [tuple(load_arrays(chunk.file("lines"))) for chunk in chunks]
-    lengths, times = map(np.concatenate, zip(*parts, strict=True))
-    lines, words = int(times.sum()), sum(chunk.words for chunk in chunks)
-    doublings = np.bincount(np.log2(lengths).astype(int), times)
+    lengths, counts = map(np.concatenate, zip(*parts, strict=True))
+    lines, words = int(counts.sum()), sum(chunk.words for chunk in chunks)
+    doublings = np.bincount(np.log2(lengths).astype(int), counts)
     return {
         "name": source.name.encode(errors="replace").decode(),
         "bytes": sum(file.stat().st_size for file in files_of(source, lambda _: None)),
         "lines": lines,
         "words": words,
-        "characters": int(lengths @ times),
+        "characters": int(lengths @ counts),
         "words_a_line": words / lines if lines else None,
         "longest_line": int(lengths.max()) if lines else None,
         "line_lengths": [
@@ -146,18 +155,23 @@ def _describe(source: Source, chunks: Sequence[Chunk]) -> Figures:
     }
 
 
-def _frequencies(times: NDArray[np.int64]) -> Figures:
-    covered = np.cumsum(times)
-    ranks = np.unique(np.geomspace(1, len(times), _CURVE_POINTS).round().astype(int)).tolist()
+def _frequencies(counts: NDArray[np.int64]) -> CorpusFigures:
+    """Return the figures for Zipf's law and coverage, from word counts in falling order."""
+    covered = np.cumsum(counts)
+    ranks = np.unique(np.geomspace(1, len(counts), _CURVE_POINTS).round().astype(int)).tolist()
     return {
-        "distinct_words": len(times),
-        "words_seen_once": int(np.count_nonzero(times == 1)),
+        "distinct_words": len(counts),
+        "words_seen_once": int(np.count_nonzero(counts == 1)),
         "words_to_cover": {
             str(percent): int((100 * covered).searchsorted(percent * covered[-1])) + 1
             for percent in (50, 90, 99)
         },
         "ranks": [
-            {"rank": r, "times": int(times[r - 1]), "coverage": float(covered[r - 1] / covered[-1])}
+            {
+                "rank": r,
+                "times": int(counts[r - 1]),
+                "coverage": float(covered[r - 1] / covered[-1]),
+            }
             for r in ranks
         ],
     }

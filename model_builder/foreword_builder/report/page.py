@@ -1,4 +1,4 @@
-"""The report as one HTML page, with its pictures inside it."""
+"""Rendering the report as one HTML page, with its charts embedded."""
 
 import base64
 import io
@@ -10,13 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-from foreword_builder.report.figures import Figures
+from foreword_builder.report.figures import CorpusFigures
 
-_INK = "#2b6cb0"
-_SMALLEST_TYPE, _LARGEST_TYPE = 14, 52  # pixels
+_COLOUR = "#2b6cb0"
+_SMALLEST_FONT, _LARGEST_FONT = 14, 52  # pixels
 
 
-def render(figures: Figures) -> str:
+def render(figures: CorpusFigures) -> str:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["number"] = lambda n, digits=0: "–" if n is None else f"{n:,.{digits}f}"
     template = environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
@@ -28,7 +28,7 @@ def render(figures: Figures) -> str:
     return template.render(**figures, **charts)
 
 
-def _zipf(figures: Figures) -> str:
+def _zipf(figures: CorpusFigures) -> str:
     axes = _by_rank(figures, "times", "Rank of the word", "Times it occurs")
     axes.set_yscale("log")
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
@@ -36,21 +36,22 @@ def _zipf(figures: Figures) -> str:
     return _svg(axes)
 
 
-def _coverage(figures: Figures) -> str:
+def _coverage(figures: CorpusFigures) -> str:
     axes = _by_rank(figures, "coverage", "Number of commonest words", "Share of the text")
     axes.set_ylim(0, 1.02)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     for percent in (50, 90):
         point = (figures["words_to_cover"][str(percent)], percent / 100)
-        axes.plot(*point, "o", color=_INK)
+        axes.plot(*point, "o", color=_COLOUR)
         axes.annotate(f"{point[0]:,} words", point, (-8, 4), textcoords="offset points", ha="right")
     return _svg(axes)
 
 
-def _by_rank(figures: Figures, key: str, across: str, up: str) -> Axes:
-    axes = Figure((5, 3.4), layout="constrained").add_subplot(xlabel=across, ylabel=up)
+def _by_rank(figures: CorpusFigures, key: str, x_label: str, y_label: str) -> Axes:
+    """Plot one of the figures against the rank of the word, on a log scale."""
+    axes = Figure((5, 3.4), layout="constrained").add_subplot(xlabel=x_label, ylabel=y_label)
     rows = figures["ranks"]
-    axes.semilogx([row["rank"] for row in rows], [row[key] for row in rows], color=_INK)
+    axes.semilogx([row["rank"] for row in rows], [row[key] for row in rows], color=_COLOUR)
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.tick_params(which="minor", labelbottom=False)
     axes.spines[["top", "right"]].set_visible(False)
@@ -59,6 +60,7 @@ def _by_rank(figures: Figures, key: str, across: str, up: str) -> Axes:
 
 
 def _svg(axes: Axes) -> str:
+    """Return a chart as a data URL, which is the same from run to run."""
     assert isinstance(axes.figure, Figure)
     picture = io.BytesIO()
     with rc_context({"svg.hashsalt": "foreword"}):
@@ -66,10 +68,13 @@ def _svg(axes: Axes) -> str:
     return f"data:image/svg+xml;base64,{base64.b64encode(picture.getvalue()).decode()}"
 
 
-def _cloud(figures: Figures) -> list[tuple[str, float]]:
-    """Words and their sizes in pixels. As text, they get the browser's fonts for any script."""
-    most = max((times for _, times in figures["cloud"]), default=1)
-    growth = _LARGEST_TYPE - _SMALLEST_TYPE
+def _cloud(figures: CorpusFigures) -> list[tuple[str, float]]:
+    """Return the word cloud's words, with their font sizes in pixels.
+
+    The cloud is text and not a picture, so that the browser finds fonts for any script.
+    """
+    most = max((counts for _, counts in figures["cloud"]), default=1)
+    growth = _LARGEST_FONT - _SMALLEST_FONT
     return sorted(
-        (word, _SMALLEST_TYPE + growth * times / most) for word, times in figures["cloud"]
+        (word, _SMALLEST_FONT + growth * counts / most) for word, counts in figures["cloud"]
     )

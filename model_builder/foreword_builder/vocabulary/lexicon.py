@@ -1,4 +1,4 @@
-"""Stage 4: choose the vocabulary, and learn the language's facts from the corpus."""
+"""Choosing the vocabulary, and learning its abbreviations and word fragments from the corpus."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ from foreword.text.tokens import SPECIAL_TOKENS
 from foreword_builder.corpus.dictionary import read_word_list
 from foreword_builder.corpus.sources import Warn
 from foreword_builder.recipe import LARGEST_VOCABULARY, Recipe
-from foreword_builder.vocabulary.spellings import Word
+from foreword_builder.vocabulary.word_counts import Word
 
 _ENGLISH_BLOCKLIST = Path(__file__).with_name("english-blocklist.txt")
 _USUAL_VOCABULARY = 100_000
@@ -23,14 +23,14 @@ _FILE_BYTES_PER_WORD = 100  # leaves about four fifths of a small file to the n-
 
 
 def choose_words(words: Iterable[Word], total_weight: float, recipe: Recipe) -> list[Word]:
-    """The first of `words`, which come commonest first, that the recipe has room for."""
+    """Take words, which come commonest first, until the recipe's size or coverage is reached."""
     limit = recipe.vocabulary or (LARGEST_VOCABULARY if recipe.coverage else _USUAL_VOCABULARY)
     if recipe.max_size and not (recipe.vocabulary or recipe.coverage):
         limit = min(limit, max(recipe.max_size // _FILE_BYTES_PER_WORD, 1))
     chosen = []
     covered = 0.0
     # A word that only ever stands in the likes of `Grobnitz-1987` may be part of a password.
-    usable = (w for w in words if w.times >= recipe.min_count and w.times > w.in_key)
+    usable = (w for w in words if w.occurrences >= recipe.min_count and w.occurrences > w.in_code)
     for word in islice(usable, limit):
         chosen.append(word)
         covered += word.weight
@@ -47,6 +47,7 @@ def make_lexicon(
     blocklist: Sequence[str],
     variants: Sequence[Variant] = (),
 ) -> Lexicon:
+    """Return the lexicon of these words, sorted alphabetically after the special tokens."""
     ordered = sorted(words, key=lambda word: (fold(word.spelling), word.spelling))
     frequencies = [word.weight / total_weight for word in ordered]
     fragments = list(map(_is_fragment, ordered, frequencies))
@@ -60,13 +61,17 @@ def make_lexicon(
     )
 
 
-def read_lowered(path: Path, warn: Warn) -> list[str]:
+def read_lowercase_words(path: Path, warn: Warn) -> list[str]:
     return sorted(set(map(lower, read_word_list(path, warn))))
 
 
 def default_blocklist(words: Sequence[Word], total_weight: float, warn: Warn) -> list[str]:
-    """The English list, unless the corpus is in a language where its words may be innocent."""
-    return read_lowered(_ENGLISH_BLOCKLIST, warn) if is_english_corpus(words, total_weight) else []
+    """Return the English blocklist, or none for another language, where its words may be fine."""
+    return (
+        read_lowercase_words(_ENGLISH_BLOCKLIST, warn)
+        if is_english_corpus(words, total_weight)
+        else []
+    )
 
 
 def is_english_corpus(words: Sequence[Word], total_weight: float) -> bool:
@@ -77,18 +82,19 @@ def is_english_corpus(words: Sequence[Word], total_weight: float) -> bool:
 
 
 def _is_abbreviation(word: Word) -> bool:
-    """Short, and mostly followed by a period that does not end the paragraph."""
+    """Tell whether a word is short and is often followed by a period in mid-paragraph."""
     if len(word.spelling) == 1:
-        return word.before_period > 0.15 * word.times and word.times >= 5
-    if word.times < 5 or len(word.spelling) > 6:
+        return word.before_period > 0.15 * word.occurrences and word.occurrences >= 5
+    if word.occurrences < 5 or len(word.spelling) > 6:
         return False
     # A period that ends a sentence is not followed by a small letter, a number or a comma.
-    if word.in_mid_sentence >= max(0.1 * word.times, 0.5 * word.before_period, 5):
+    if word.before_inner_period >= max(0.1 * word.occurrences, 0.5 * word.before_period, 5):
         return True
-    return len(word.spelling) <= 5 and word.before_period > 0.5 * word.times
+    return len(word.spelling) <= 5 and word.before_period > 0.5 * word.occurrences
 
 
 def _is_fragment(word: Word, frequency: float) -> bool:
+    """Tell whether a word seldom stands alone: a rare letter, or a prefix such as `non`."""
     if len(word.spelling) == 1:
         return frequency < 5e-4
-    return word.times >= 10 and word.before_hyphen > 0.7 * word.times
+    return word.occurrences >= 10 and word.before_hyphen > 0.7 * word.occurrences

@@ -10,31 +10,36 @@ from foreword_builder.corpus.dictionary import Dictionary
 from foreword_builder.execution.task_runner import TaskRunner
 from foreword_builder.vocabulary.misspellings import misspellings
 from foreword_builder.vocabulary.run_together import run_together
-from foreword_builder.vocabulary.spellings import Word
+from foreword_builder.vocabulary.word_counts import Word
 
-_USUAL_CASE = 2  # times commoner than another, for that one to be careless
-_RARE_NAME = 2e-7  # share of the corpus
+_USUAL_CASE_RATIO = 2  # how many times commoner the usual casing must be, to reject another
+_RARE_NAME_SHARE = 2e-7  # of the corpus, below which a name is rare
 
 
 def proofread(
     words: list[Word], dictionary: Dictionary, chunks: Sequence[Chunk], runner: TaskRunner
 ) -> list[Word]:
-    times = {word.spelling: word.times for word in words}
-    wrong = misspellings(times, dictionary.knows)
-    wrong |= run_together(times, dictionary.knows, chunks, runner)
-    wrong |= _miscased(times, dictionary)
+    """Return the words that are not misspelled, run together or wrongly capitalised."""
+    counts = {word.spelling: word.occurrences for word in words}
+    wrong = misspellings(counts, dictionary.knows)
+    wrong |= run_together(counts, dictionary.knows, chunks, runner)
+    wrong |= _miscased(counts, dictionary)
     return [word for word in words if word.spelling not in wrong]
 
 
-def with_rare_words_for_rare_names(
+def replace_rare_names(
     chosen: list[Word], left_out: Iterable[Word], dictionary: Dictionary
 ) -> list[Word]:
-    """A rare name is seldom wanted and may be misspelled. A rare word may need mending."""
-    most_uses = _RARE_NAME * sum(word.times for word in chosen)
+    """Replace the rarest unknown names in `chosen` by dictionary words from `left_out`.
+
+    A rare name is seldom wanted and may be misspelled, whereas a rare word may be needed as a
+    spelling correction.
+    """
+    most_uses = _RARE_NAME_SHARE * sum(word.occurrences for word in chosen)
     rare_names = [
         word
         for word in reversed(chosen)
-        if word.times < most_uses
+        if word.occurrences < most_uses
         and word.spelling.istitle()
         and not dictionary.knows(word.spelling)
     ]
@@ -44,19 +49,22 @@ def with_rare_words_for_rare_names(
     return [word for word in chosen if word not in dropped] + added
 
 
-def _miscased(times: dict[str, int], dictionary: Dictionary) -> set[str]:
-    """Such as `english` and `Github`. Their uses then count for the usual form."""
-    families = defaultdict(list)
-    for word in times:
-        families[lower(word)].append(word)
+def _miscased(counts: dict[str, int], dictionary: Dictionary) -> set[str]:
+    """Return the wrongly capitalised words, such as `english` and `Github`.
+
+    Once they are dropped, their occurrences count towards the usual form.
+    """
+    casings_of = defaultdict(list)
+    for word in counts:
+        casings_of[lower(word)].append(word)
     found = set()
-    for small, family in families.items():
-        listed = [word for word in family if dictionary.lists(word)]
-        usual = max(listed or family, key=times.__getitem__)
-        if usual == small or dictionary.lists(small):
+    for lowercase, casings in casings_of.items():
+        listed = [word for word in casings if dictionary.lists(word)]
+        usual = max(listed or casings, key=counts.__getitem__)
+        if usual == lowercase or dictionary.lists(lowercase):
             continue
-        for word in family:
-            is_rarer = times[word] * _USUAL_CASE < times[usual]
-            if word in (small, small.capitalize()) and word not in listed and is_rarer:
+        for word in casings:
+            is_rarer = counts[word] * _USUAL_CASE_RATIO < counts[usual]
+            if word in (lowercase, lowercase.capitalize()) and word not in listed and is_rarer:
                 found.add(word)
     return found

@@ -1,4 +1,4 @@
-"""Stage 3: merge the chunks' tallies, and settle how each word is spelled."""
+"""Merging the chunks' tallies into one list of words, and choosing each word's capitalisation."""
 
 import json
 from collections import defaultdict
@@ -13,32 +13,40 @@ from typing import NamedTuple
 import numpy as np
 
 from foreword.text.case import lower
-from foreword_builder.corpus.chunks import FORCED, FREE, ONE_WORD_IN, Chunk
+from foreword_builder.corpus.chunks import FORCED_CASE, FREE_CASE, WORD_SAMPLE_STEP, Chunk
 from foreword_builder.execution.task_runner import TaskRunner
 
 # A second casing is a word of its own if it has this share of mid-sentence uses. Small letters
 # need more, because hurried writers drop the capitals of `I` and `English`.
 _CAPITALS_SHARE, _SMALL_LETTERS_SHARE = 0.004, 0.06
-_BYTES_PER_SPELLING = 1000
+_BYTES_PER_SPELLING = 1000  # of memory, while a bucket is merged
 
 
 class Word(NamedTuple):
+    """A word of the corpus in one capitalisation, with counts of how it is used."""
+
     spelling: str
-    weight: float
-    times: int
+    weight: float  # its occurrences, each weighted by its source
+    occurrences: int
+    # The rest count particular uses. See the tally's columns in `corpus.chunks`.
     before_period: int
     before_hyphen: int
-    in_key: int
-    in_mid_sentence: int  # before a period that a small letter, number or comma follows
+    in_code: int
+    before_inner_period: int
 
 
 def commonest_first(word: Word) -> tuple[float, str]:
+    """Return a sort key that orders words by falling weight, and then by spelling."""
     return -word.weight, word.spelling
 
 
 def merge_tallies(chunks: Sequence[Chunk], runner: TaskRunner, keep_case: bool) -> Iterator[Word]:
-    """Every word of the corpus, commonest first."""
-    spellings = ONE_WORD_IN * len({word for chunk in chunks for word in chunk.picked_words})
+    """Return every word of the corpus, commonest first, in lower case unless `keep_case`.
+
+    The words are divided by hash into buckets that fit in memory, with a task for each.
+    """
+    sampled = {word for chunk in chunks for word in chunk.sampled_word_hashes}
+    spellings = WORD_SAMPLE_STEP * len(sampled)  # an estimate
     buckets = max(ceil(spellings * _BYTES_PER_SPELLING / runner.working_memory), runner.jobs)
     task = partial(merge_bucket, chunks, runner.scratch, keep_case, buckets)
     files = list(runner.run("Listing words", task, range(buckets)))
@@ -48,28 +56,31 @@ def merge_tallies(chunks: Sequence[Chunk], runner: TaskRunner, keep_case: bool) 
 def merge_bucket(
     chunks: Sequence[Chunk], folder: Path, keep_case: bool, buckets: int, bucket: int
 ) -> Path:
+    """Sum one bucket's tallies over all chunks, and return a file of its words, commonest first."""
     numbers: dict[str, int] = defaultdict(count().__next__)
+    # For each spelling: the weight of its FREE_CASE uses, and then the numeric fields of `Word`.
     totals = np.zeros((0, 7))
     for chunk in chunks:
         spellings, tally = chunk.tally(bucket, buckets)
         rows = np.fromiter(map(numbers.__getitem__, spellings), np.int64)
         if len(numbers) > len(totals):
             totals = np.pad(totals, ((0, len(numbers)), (0, 0)))
-        times = tally[:, FREE] + tally[:, FORCED]
-        weights = chunk.weight * np.stack([tally[:, FREE], times], axis=1)
-        totals[rows] += np.column_stack([weights, times, tally[:, FORCED + 1 :]])
-    families = defaultdict(list)
+        occurrences = tally[:, FREE_CASE] + tally[:, FORCED_CASE]
+        weights = chunk.weight * np.stack([tally[:, FREE_CASE], occurrences], axis=1)
+        totals[rows] += np.column_stack([weights, occurrences, tally[:, FORCED_CASE + 1 :]])
+    casings_of = defaultdict(list)
     for spelling in numbers:
-        families[lower(spelling)].append(spelling)
+        casings_of[lower(spelling)].append(spelling)
     words = []
-    for small, family in families.items():
-        if len(family) == 1:  # as most are
-            _, weight, *counts = totals[numbers[family[0]]].tolist()
-            words.append(Word(family[0] if keep_case else small, weight, *map(int, counts)))
+    for lowercase, casings in casings_of.items():
+        if len(casings) == 1:  # as most are
+            _, weight, *counts = totals[numbers[casings[0]]].tolist()
+            words.append(Word(casings[0] if keep_case else lowercase, weight, *map(int, counts)))
             continue
-        uses = {spelling: totals[numbers[spelling]].tolist() for spelling in family}
+        uses = {spelling: totals[numbers[spelling]].tolist() for spelling in casings}
         free = {spelling: row[0] for spelling, row in uses.items()}
-        for kept, members in (_settle(free) if keep_case else {small: family}).items():
+        groups = _choose_casings(free) if keep_case else {lowercase: casings}
+        for kept, members in groups.items():
             _, weight, *counts = map(sum, zip(*(uses[m] for m in members), strict=True))
             words.append(Word(kept, weight, *map(int, counts)))
     path = folder / f"words{bucket}"
@@ -80,8 +91,12 @@ def merge_bucket(
     return path
 
 
-def _settle(free_uses: dict[str, float]) -> dict[str, list[str]]:
-    """The spellings to keep, each with those that count towards it."""
+def _choose_casings(free_uses: dict[str, float]) -> dict[str, list[str]]:
+    """Map each casing of a word that is kept to the casings that count towards it.
+
+    `free_uses` holds each casing's weight where no capital was forced. For example, `may` and `May`
+    are both kept if both are common in mid-sentence, and a stray `MAy` counts towards the commoner.
+    """
     usual = max(free_uses, key=lambda spelling: (free_uses[spelling], spelling))
     total = sum(free_uses.values())
     kept: dict[str, list[str]] = defaultdict(list)
