@@ -8,12 +8,13 @@ import random
 import re
 import signal
 import subprocess
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from foreword.errors import ForewordError
-from foreword_builder.corpus.holdout import divide
+from foreword_builder.corpus.holdout import sample_and_hold_out
 from foreword_builder.corpus.passages import passages_of
 from foreword_builder.corpus.read import read_source
 from foreword_builder.recipe import Recipe, read_recipe, source_at
@@ -86,9 +87,9 @@ WRAPPED_PHRASE = SEED_PHRASE.replace(" oyster", "\noyster") + "\nThat is all of 
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_sample_or_a_holdout_parts_no_seed_phrase(seed):
+def test_a_sample_or_a_holdout_splits_no_seed_phrase(seed):
     text = "We went for a walk.\n" + WRAPPED_PHRASE
-    for training, _ in divide(iter([20 * text]), 0.7, 0.3, random.Random(seed)):
+    for training, _ in sample_and_hold_out(iter([20 * text]), 0.7, 0.3, random.Random(seed)):
         assert training.count("walnut") == training.count("hammer\noyster") > 0
         assert training.count("walnut") == training.count("gravity")
 
@@ -243,7 +244,7 @@ def test_a_bad_recipe(tmp_path, toml, cause):
         ("a.xml", b"<mediawiki>\n[[link]]", "WikiExtractor"),
     ],
 )
-def test_a_bad_corpus_gives_one_message_and_spares_the_old_model(tmp_path, name, content, cause):
+def test_a_bad_corpus_gives_one_message_and_keeps_the_old_model(tmp_path, name, content, cause):
     if content is not None:
         (tmp_path / name).write_bytes(content)
     (model := tmp_path / "model").write_bytes(OLD_MODEL)
@@ -319,9 +320,15 @@ def test_an_accent_far_into_a_file_decides_its_encoding(tmp_path):
     assert "café" in Model(build_from(tmp_path, write(tmp_path / "a.txt", text, "cp1252"))).tokens
 
 
+def test_too_little_room_is_found_before_the_work_begins(tmp_path, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=1000))
+    with pytest.raises(ForewordError, match="--scratch"):
+        build_from(tmp_path, babble(100))
+
+
 @pytest.fixture
 def big_build(tmp_path):
-    """The command for a build that takes a while. Afterwards, nothing may have changed."""
+    """Yield the command for a build that takes a while. Afterwards, nothing may have changed."""
     (tmp_path / "a.txt").write_text(babble(5000) * 30)
     (tmp_path / "model").write_bytes(OLD_MODEL)
     yield ["foreword-model", "build", str(tmp_path / "a.txt"), "-o", str(tmp_path / "model")]
@@ -330,8 +337,8 @@ def big_build(tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize("sign", ["SIGINT", "SIGTERM", "SIGHUP", None])
-def test_an_interruption_or_a_dead_worker(big_build, tmp_path, sign):
+@pytest.mark.parametrize("signal_name", ["SIGINT", "SIGTERM", "SIGHUP", None])
+def test_an_interruption_or_a_dead_worker(big_build, tmp_path, signal_name):
     def allow_ctrl_c():  # a shell ignores it in background jobs
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
@@ -340,14 +347,14 @@ def test_an_interruption_or_a_dead_worker(big_build, tmp_path, sign):
         big_build, stderr=subprocess.PIPE, text=True, preexec_fn=allow_ctrl_c
     ) as run:
         eventually(lambda: any(tmp_path.glob(".foreword-*/*.lines")))
-        if sign:
-            run.send_signal(signal.Signals[sign])
+        if signal_name:
+            run.send_signal(signal.Signals[signal_name])
         else:
             psutil.Process(run.pid).children()[-1].kill()
         errors = run.communicate(timeout=30)[1]
     assert run.returncode == 1
     assert "Traceback" not in errors
-    assert ("Aborted" if sign else "worker process died") in errors
+    assert ("Aborted" if signal_name else "worker process died") in errors
 
 
 @posix_only

@@ -13,7 +13,7 @@ CORPUS = (
 WORDS = "die Regierung hat das beschlossen begonnen und steht".replace(" ", "\n")
 
 
-def test_a_dictionary_convicts_a_slip_and_spares_jargon(tmp_path):
+def test_a_dictionary_rejects_a_typo_and_keeps_jargon(tmp_path):
     corpus = CORPUS.replace("Regi", "regi")
     assert "regirung" in Model(build_from(tmp_path, corpus)).tokens
     words = write(tmp_path / "words.lst", WORDS)
@@ -36,6 +36,15 @@ def test_an_english_corpus_is_checked_against_the_bundled_vocabulary(tmp_path):
     tokens = Model(build_from(tmp_path, text)).tokens
     assert "goverment" not in tokens
     assert "Zorblaxia" in tokens
+
+
+def test_a_dictionary_rejects_careless_capitalisation(tmp_path):
+    text = "Wir fahren nach Berlin mit GitHub.\n" * 20 + "Wir fahren nach berlin mit Github.\n" * 5
+    careless, correct = {"berlin", "Github"}, {"Berlin", "GitHub"}
+    assert careless | correct <= set(Model(build_from(tmp_path, text)).tokens)
+    words = write(tmp_path / "words.lst", "wir fahren nach mit Berlin GitHub")
+    tokens = set(Model(build_from(tmp_path, text, dictionary=(words,))).tokens)
+    assert tokens & (careless | correct) == correct
 
 
 def test_two_word_lists_give_the_model_both_spellings(tmp_path, writer_with):

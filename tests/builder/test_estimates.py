@@ -17,7 +17,7 @@ QUANTISED = 0.04  # half a step of the 7-bit codes, at these probabilities
 
 def test_kneser_ney_worked_by_hand(tmp_path):
     model = Model(build_from(tmp_path, TINY, order=3))
-    # So small a corpus takes the fixed discounts 0.5, 1 and 1.5. Distinct left neighbours:
+    # So small a corpus takes the fixed discounts 0.5, 1 and 1.5. Continuation counts:
     # a 1, b 2, c 1, d 1, the end 2. That is 7, of which 3.5 is shared among all the tokens.
     even = 3.5 / (len(SPECIAL_TOKENS) + 4)
     a = c = (0.5 + even) / 7
@@ -52,7 +52,7 @@ def test_katz_and_stupid_backoff_worked_by_hand(tmp_path):
 
 @pytest.mark.parametrize("smoothing", ["kneser-ney", "katz"])
 def test_every_context_sums_to_one_after_pruning(tmp_path, monkeypatch, smoothing):
-    """Before quantisation, which has an error of its own."""
+    """This checks the values before quantisation, which has an error of its own."""
     levels = []
     prune = write.Pruner.prune
 
@@ -97,6 +97,20 @@ def test_the_size_is_used_and_the_stored_scores_are_near_normal(tmp_path):
         assert model.tables.distribution(np.array(history)) == pytest.approx(
             scores / scores.sum(), 1e-4
         )
+
+
+@pytest.mark.parametrize("order", [2, 3, 4])
+def test_min_count_drops_a_rare_phrase_of_common_words(tmp_path, order):
+    text = "we drink green tea\n" * 3 + "tea green drink we\n" * 2
+
+    def stored_ngrams(min_count):
+        path = build_from(tmp_path, text, order=order, min_count=min_count)
+        return Model(path).file.facts["ngrams"]
+
+    # Each line has six tokens with its two ends, and the two lines share no phrase.
+    words, *phrases = stored_ngrams(min_count=2)
+    assert phrases == [10, 8, 6][: order - 1]
+    assert stored_ngrams(min_count=3) == [words, *[5, 4, 3][: order - 1]]
 
 
 def test_weights_decide_between_sources(tmp_path):

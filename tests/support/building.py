@@ -1,5 +1,6 @@
 """Building small models in tests."""
 
+import json
 import random
 import subprocess
 import tempfile
@@ -16,7 +17,10 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def build_from(folder, *sources, working_memory=10**8, **options):
-    """Each source is text, a path or a Source. Threads stand in for any other executor."""
+    """Build a model in `folder` and return its path. Each source is text, a path or a Source.
+
+    The tasks run in a thread, which starts faster than a process.
+    """
     named = []
     for number, source in enumerate(sources):
         if isinstance(source, str):
@@ -31,18 +35,21 @@ def build_from(folder, *sources, working_memory=10**8, **options):
 
 
 class Model:
+    """An opened model file whose n-grams can be looked up by their words."""
+
     def __init__(self, path):
         self.file = open_model(path)
         self.tokens = self.file.lexicon().tokens
         self.tables = Tables(self.file)
 
     def score(self, ngram):
+        """Return the stored score of an n-gram's last word, as in `score("a b c")`."""
         *history, token = map(self.tokens.index, ngram.split())
         return self.tables.score(history, token)
 
 
 def babble(lines, seed=0):
-    """Invented text with Zipf's frequencies, in which each word prefers certain successors."""
+    """Invent text with Zipf's frequencies, in which each word prefers certain successors."""
     rng = random.Random(seed)
     syllables = [a + b for a in "bdgklmnprst" for b in "aeiou"]
     words = [first + second for first in syllables[:40] for second in syllables[::5]]
@@ -61,8 +68,15 @@ def run(*command, **options):
     return subprocess.run(arguments, capture_output=True, encoding="utf-8", check=False, **options)
 
 
+def json_output(*arguments):
+    """Run `foreword-model` with `--json`, and return what it prints, parsed."""
+    result = run("foreword-model", *arguments, "--json")
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
 def the_message(result):
-    """The one message of a command that failed."""
+    """Return the one error message of a command, checking that it failed cleanly."""
     assert result.returncode == 1, result.stderr
     assert "Traceback" not in result.stderr
     (message,) = (line for line in result.stderr.splitlines() if line.startswith("Error: "))
