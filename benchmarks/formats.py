@@ -40,7 +40,7 @@ def typist_in(client: Client, language: str, paragraphs: list[str], size: int) -
     text = f"{above}\n{tail}{''.join(sections[len(sections) // 2 :])}"
     client.start()
     typist = Typist(client, text, above.count("\n"), language=language)
-    typist.wait_for_rest()
+    typist.wait_until_idle()
     return typist
 
 

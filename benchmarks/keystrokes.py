@@ -58,9 +58,9 @@ def compare(paragraphs: list[str], learn: bool, env: dict[str, str]) -> None:
             if line:
                 middle = text.count("\n", 0, text.index("\n\n\n\n## ", len(text) // 2)) + 2
             typists[name] = Typist(client, text, middle if line else None, method)
-            client.settle()
+            client.wait_until_idle()
         for typist in typists.values():
-            typist.wait_for_rest()
+            typist.wait_until_idle()
         # Turn by turn, so that a busy moment on the machine falls on all alike.
         for paragraph in [p for p in paragraphs if 200 < len(p) < 600][:ROUNDS]:
             for name, typist in typists.items():
@@ -93,7 +93,7 @@ def enter_in_long_constructs(paragraphs: list[str], env: dict[str, str]) -> None
         with Client(SERVER, env) as client:
             client.start(general={"positionEncodings": ["utf-32"]})
             typist = Typist(client, text)
-            typist.wait_for_rest()
+            typist.wait_until_idle()
             for line in range(500, 16_000, 777):
                 end = {"line": line, "character": 999}
                 began = time.perf_counter()
@@ -102,15 +102,15 @@ def enter_in_long_constructs(paragraphs: list[str], env: dict[str, str]) -> None
                 typist.times_ms.append(1000 * (time.perf_counter() - began))
                 span = {"start": end, "end": {"line": line + 1, "character": 0}}
                 client.change({"range": span, "text": ""})
-                typist.wait_for_rest()
+                typist.wait_until_idle()
             print(f"{name:18} {typist.summary()}")
 
 
-def mending(paragraphs: list[str], env: dict[str, str]) -> None:
-    """The last key of each long word, typed with two letters swapped."""
+def corrections(paragraphs: list[str], env: dict[str, str]) -> None:
+    """Time the last key of each long word, typed with two letters swapped."""
     words = list(dict.fromkeys(re.findall(r"\b[a-z]{7,}\b", " ".join(paragraphs))))[:300]
     times = {}
-    for name, command in (("idle pygls", IDLE_SERVER), ("mending", SERVER)):
+    for name, command in (("idle pygls", IDLE_SERVER), ("correcting", SERVER)):
         with Client(command, env) as client:
             client.start()
             typist, times[name] = Typist(client), []
@@ -130,7 +130,7 @@ def main(text: str) -> None:
         paragraphs = paragraphs_of(Path(text), 2_000_000)
         for learn in (False, True):
             compare(paragraphs, learn, env)
-        mending(paragraphs, env)
+        corrections(paragraphs, env)
         enter_in_long_constructs(paragraphs, env)
 
 

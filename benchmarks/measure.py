@@ -52,7 +52,7 @@ class Typist:
             if pause_s:
                 time.sleep(max(began + pause_s - time.perf_counter(), 0))
 
-    def wait_for_rest(self) -> None:
+    def wait_until_idle(self) -> None:
         """Wait until the server is idle, since it reads a large document in the background."""
         while psutil.Process(self.client.process.pid).cpu_percent(0.2) > 10:
             pass

@@ -68,7 +68,7 @@ def type_at_a_writers_pace(text: str, size: str, method: str) -> None:
     with scratch_home() as env, Client(SERVER, env) as client, watching_memory(client) as readings:
         client.start({"neural": True, "neuralSize": size})
         typist = Typist(client, text[:8000], method=method)
-        client.settle()
+        client.wait_until_idle()
         assert not client.messages, client.messages
         time.sleep(6)
         typist.type(text[8000 : 8000 + KEYS], KEY_PAUSE_S)

@@ -178,7 +178,7 @@ def main(corpus: str, *sets: str) -> None:
             train(folder / "past", personal := Path(scratch, f"{folder.name}.db"), min_count=1)
             with scratch_home() as env, Client(SERVER, env) as client:
                 client.start(folders=[folder / "past"], general={"positionEncodings": ["utf-32"]})
-                client.settle()
+                client.wait_until_idle()
                 ours += score(f"{folder.name}, Foreword", foreword(client), texts)
             os.environ["HOME"] = scratch  # where Presage keeps its profile
             theirs += score(f"{folder.name}, Presage", presage(general, personal), texts)

@@ -65,7 +65,7 @@ def main() -> None:
 @click.option("--max-size", metavar="SIZE", help="Prune to fit; 0 for no limit. [40MB]")
 @click.option("--weight", "weights", multiple=True, metavar="CORPUS=W", help="Weigh a source. [1]")
 @click.option("--blocklist", type=_FILE, help="Words never to suggest. [ours, if it is English]")
-@click.option("--dictionary", type=_FILE, multiple=True, help="Correct words, to weed out slips.")
+@click.option("--dictionary", type=_FILE, multiple=True, help="Correct words, to weed out typos.")
 @click.option("--american", type=_FILE, help="A list of words in American spelling.")
 @click.option("--british", type=_FILE, help="The same in British, to let writers have either.")
 @click.option("--holdout", type=float, help="Keep this share of the files out, and score on it.")

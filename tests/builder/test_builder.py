@@ -18,7 +18,7 @@ from foreword_builder.corpus.holdout import sample_and_hold_out
 from foreword_builder.corpus.passages import passages_of
 from foreword_builder.corpus.read import read_source
 from foreword_builder.recipe import Recipe, read_recipe, source_at
-from tests.support.building import FIXTURES, Model, babble, build_from, run, the_message
+from tests.support.building import FIXTURES, Model, build_from, error_message, random_text, run
 from tests.support.writing import SEED_PHRASE, eventually, posix_only, write
 
 GARDEN = FIXTURES / "garden.txt"
@@ -41,7 +41,7 @@ def test_a_few_hundred_words_make_a_working_model(tmp_path):
 
 
 def test_jobs_do_not_change_the_file(tmp_path):
-    (corpus := tmp_path / "a.txt").write_text(babble(3000))
+    (corpus := tmp_path / "a.txt").write_text(random_text(3000))
     build(corpus, "-o", tmp_path / "one", "--jobs", 1, "--memory", "400MB", "--sample", 0.5)
     build(corpus, "-o", tmp_path / "three", "--jobs", 3, "--sample", 0.5)
     build(corpus, "-o", tmp_path / "reseeded", "--sample", 0.5, "--seed", 1)
@@ -248,14 +248,14 @@ def test_a_bad_corpus_gives_one_message_and_keeps_the_old_model(tmp_path, name, 
     if content is not None:
         (tmp_path / name).write_bytes(content)
     (model := tmp_path / "model").write_bytes(OLD_MODEL)
-    assert cause in the_message(build(tmp_path / name, "-o", model))
+    assert cause in error_message(build(tmp_path / name, "-o", model))
     assert model.read_bytes() == OLD_MODEL
     assert {path.name for path in tmp_path.iterdir()} <= {name, "model"}
 
 
 def test_the_output_may_not_be_an_input(tmp_path):
     (corpus := tmp_path / "a.txt").write_text("my only copy")
-    assert "also an input" in the_message(build(tmp_path, "-o", corpus))
+    assert "also an input" in error_message(build(tmp_path, "-o", corpus))
     assert corpus.read_text() == "my only copy"
 
 
@@ -267,7 +267,7 @@ def test_the_output_may_not_be_an_input(tmp_path):
 def test_only_a_file_of_the_same_kind_is_replaced(tmp_path, command):
     for text in ("FOREWORD\n\nMy only copy.", "<!doctype html><title>Mine</title>"):
         chapter = write(tmp_path / "one.txt", text)
-        assert "left as it is" in the_message(run("foreword-model", *command, "-o", chapter))
+        assert "left as it is" in error_message(run("foreword-model", *command, "-o", chapter))
         assert chapter.read_text() == text
     for _ in range(2):
         assert run("foreword-model", *command, "-o", tmp_path / "output").returncode == 0
@@ -323,13 +323,13 @@ def test_an_accent_far_into_a_file_decides_its_encoding(tmp_path):
 def test_too_little_room_is_found_before_the_work_begins(tmp_path, monkeypatch):
     monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=1000))
     with pytest.raises(ForewordError, match="--scratch"):
-        build_from(tmp_path, babble(100))
+        build_from(tmp_path, random_text(100))
 
 
 @pytest.fixture
 def big_build(tmp_path):
     """Yield the command for a build that takes a while. Afterwards, nothing may have changed."""
-    (tmp_path / "a.txt").write_text(babble(5000) * 30)
+    (tmp_path / "a.txt").write_text(random_text(5000) * 30)
     (tmp_path / "model").write_bytes(OLD_MODEL)
     yield ["foreword-model", "build", str(tmp_path / "a.txt"), "-o", str(tmp_path / "model")]
     assert (tmp_path / "model").read_bytes() == OLD_MODEL
@@ -364,4 +364,4 @@ def test_a_disk_that_fills(big_build):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (8_000_000, 8_000_000))
 
-    assert "has room" in the_message(run(*big_build, preexec_fn=limit_files))
+    assert "has room" in error_message(run(*big_build, preexec_fn=limit_files))

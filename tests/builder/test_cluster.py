@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
 
-from tests.support.building import babble, run, the_message
+from tests.support.building import error_message, random_text, run
 from tests.support.writing import write
 
 
@@ -22,7 +22,7 @@ def client(tmp_path):
 
 @pytest.fixture
 def build(tmp_path):
-    sources = [write(tmp_path / f"{seed}.txt", babble(3000, seed)) for seed in range(3)]
+    sources = [write(tmp_path / f"{seed}.txt", random_text(3000, seed)) for seed in range(3)]
     (tmp_path / "shared").mkdir()
 
     def build(name, client=None):
@@ -56,7 +56,7 @@ def test_a_worker_that_cannot_see_the_scratch_folder_is_named(client, build, tmp
 
     worker = min(client.scheduler_info()["workers"])
     client.run(blind, workers=[worker])
-    assert f"{worker} cannot see the scratch folder" in the_message(build("model", client))
+    assert f"{worker} cannot see the scratch folder" in error_message(build("model", client))
     assert not (tmp_path / "model").exists()
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.building import Model, build_from, run, the_message
+from tests.support.building import Model, build_from, error_message, run
 from tests.support.writing import write
 
 CORPUS = (
@@ -68,4 +68,4 @@ def test_half_a_dictionary_gives_one_message(tmp_path, options, cause):
     write(tmp_path / "a.dic", "1\nword")
     write(tmp_path / "a.txt")
     result = run("foreword-model", "build", "a.txt", "-o", "a.fwm", *options, cwd=tmp_path)
-    assert cause in the_message(result)
+    assert cause in error_message(result)

@@ -9,7 +9,7 @@ from foreword.text.tokens import SPECIAL_TOKENS
 from foreword_builder.ngrams import write
 from foreword_builder.ngrams.arpa import export_arpa
 from foreword_builder.recipe import SMOOTHINGS, source_at
-from tests.support.building import FIXTURES, Model, babble, build_from
+from tests.support.building import FIXTURES, Model, build_from, random_text
 
 TINY = "a b c\na b d\nb c\n"
 QUANTISED = 0.04  # half a step of the 7-bit codes, at these probabilities
@@ -63,7 +63,7 @@ def test_every_context_sums_to_one_after_pruning(tmp_path, monkeypatch, smoothin
         return bigrams, iter(slices)
 
     monkeypatch.setattr(write.Pruner, "prune", recording)
-    model = Model(build_from(tmp_path, babble(3000), smoothing=smoothing, max_size=45_000))
+    model = Model(build_from(tmp_path, random_text(3000), smoothing=smoothing, max_size=45_000))
     assert len(levels) == 3
     below = model.tables.unigrams[None].astype(float)
     for level in levels:
@@ -79,18 +79,18 @@ def test_every_context_sums_to_one_after_pruning(tmp_path, monkeypatch, smoothin
 @pytest.mark.parametrize("smoothing", SMOOTHINGS)
 def test_the_file_is_the_same_whatever_the_memory(tmp_path, order, smoothing):
     options = {"order": order, "smoothing": smoothing, "max_size": 60_000}
-    (light := tmp_path / "light.txt").write_text(babble(500, seed=1))
-    sources = (babble(2500), source_at(light, weight=0.3))
+    (light := tmp_path / "light.txt").write_text(random_text(500, seed=1))
+    sources = (random_text(2500), source_at(light, weight=0.3))
     roomy = build_from(tmp_path, *sources, **options).read_bytes()
     assert build_from(tmp_path, *sources, working_memory=300_000, **options).read_bytes() == roomy
     assert len(roomy) <= 60_000
 
 
 def test_the_size_is_used_and_the_stored_scores_are_near_normal(tmp_path):
-    path = build_from(tmp_path, babble(5000), max_size=80_000)
+    path = build_from(tmp_path, random_text(5000), max_size=80_000)
     assert 76_000 < path.stat().st_size <= 80_000
     model = Model(path)
-    for line in babble(20).splitlines():
+    for line in random_text(20).splitlines():
         history = [0, *map(model.tokens.index, line[:-1].split()[:3])]
         scores = np.array([model.tables.score(history, t) for t in range(len(model.tokens))])
         assert scores.sum() == pytest.approx(1, abs=0.05)
@@ -130,7 +130,7 @@ def test_a_paragraph_leans_towards_the_source_it_resembles(tmp_path, writer_with
 
 
 def test_arpa_gives_the_models_scores(tmp_path):
-    model = Model(build_from(tmp_path, babble(3000), max_size=45_000))
+    model = Model(build_from(tmp_path, random_text(3000), max_size=45_000))
     export_arpa(model.file, tmp_path / "model.arpa")
     lines = (tmp_path / "model.arpa").read_text("utf-8").splitlines()
     rows = [line.split("\t") for line in lines if "\t" in line]
@@ -143,7 +143,7 @@ def test_arpa_gives_the_models_scores(tmp_path):
             return table[ngram][0]
         return table.get(ngram[:-1], (0, 0))[1] + log_score(ngram[1:])
 
-    for line in babble(100, seed=2).splitlines():
+    for line in random_text(100, seed=2).splitlines():
         words = ["<s>", *line[:-1].split(), ".", "</s>"]
         for end in range(2, len(words) + 1):
             ngram = tuple(words[:end][-4:])

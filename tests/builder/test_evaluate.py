@@ -4,7 +4,7 @@ import pytest
 
 from foreword_builder.corpus.holdout import files_to_hold_out
 from foreword_builder.recipe import Recipe, source_at
-from tests.support.building import FIXTURES, babble, build_from, json_output, run
+from tests.support.building import FIXTURES, build_from, json_output, random_text, run
 from tests.support.writing import write
 
 
@@ -24,8 +24,8 @@ def test_evaluate_worked_by_hand(tmp_path):
 
 
 def test_evaluate_compares_models_with_and_without_learning(tmp_path):
-    own = build_from(tmp_path, babble(3000))
-    (text := tmp_path / "typed.txt").write_text(babble(300, seed=1).replace("\n", "\n\n"))
+    own = build_from(tmp_path, random_text(3000))
+    (text := tmp_path / "typed.txt").write_text(random_text(300, seed=1).replace("\n", "\n\n"))
     models = ("--model", own, "--model", FIXTURES / "format-1.fwm")
     fitting, _, alien, learned = json_output("evaluate", text, *models, "--words", 600)
     assert fitting["words"] == 600

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.building import babble, json_output, run, the_message
+from tests.support.building import error_message, json_output, random_text, run
 from tests.support.writing import write
 
 
@@ -45,7 +45,7 @@ def test_report_with_a_hunspell_dictionary(tmp_path):
     (corpus := tmp_path / "a.txt").write_text("London cats zinc")
     (dictionary := tmp_path / "en.dic").write_text("2\nLondon\ncat/S\n")
     command = ("report", corpus, "--dictionary", dictionary, "--scratch", tmp_path)
-    assert "en.aff" in the_message(run("foreword-model", *command, "--json"))
+    assert "en.aff" in error_message(run("foreword-model", *command, "--json"))
     (tmp_path / "en.aff").write_text("SET UTF-8\nSFX S Y 1\nSFX S 0 s .\n")
     assert json_output(*command)["dictionary"]["commonest_missing"] == [["zinc", 1]]
 
@@ -60,7 +60,7 @@ def test_report_with_a_hunspell_dictionary(tmp_path):
 )
 def test_a_missing_extra_gives_the_install_command(module, package, command, extra):
     script = f"import sys; sys.modules['{module}'] = None; from {package}.cli import main; main()"
-    assert f'pip install ".[{extra}]"' in the_message(run(sys.executable, "-c", script, *command))
+    assert f'pip install ".[{extra}]"' in error_message(run(sys.executable, "-c", script, *command))
 
 
 def test_a_report_skips_what_build_skips_and_counts_no_code(tmp_path):
@@ -82,7 +82,7 @@ def test_sources_of_one_name_are_told_apart(tmp_path):
 
 def test_build_takes_the_weight_that_the_report_advises(tmp_path):
     for name, lines in (("a.txt", 9), ("b.txt", 9), ("old news/c.txt", 90)):
-        write(tmp_path / "corpus" / name, babble(lines))
+        write(tmp_path / "corpus" / name, random_text(lines))
     (advice,) = (a for a in json_output("report", tmp_path / "corpus")["advice"] if "--weight" in a)
     for weight in (shlex.split(advice)[-1], "old news=0.3"):
         run(

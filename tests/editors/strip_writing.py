@@ -23,7 +23,7 @@ def write_through_strip(
 ) -> int:
     """Returns the keys pressed."""
     keys = at = 0
-    words = {place: word for word in WORD.finditer(TEXT) for place in range(*word.span())}
+    words = {offset: word for word in WORD.finditer(TEXT) for offset in range(*word.span())}
     labels = eventually(strip)
     while at < len(TEXT):
         keys += 1

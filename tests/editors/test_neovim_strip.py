@@ -27,7 +27,7 @@ def test_quick_picks_get_their_own_words_and_spaces(start_neovim, terminal):
     neovim.wait_for_text("Thank you. Los Angeles 12\nThank you\n3")
 
 
-def test_a_pick_between_words_mends_spelling_and_one_undo_removes_it(start_neovim, terminal):
+def test_a_pick_between_words_corrects_spelling_and_one_undo_removes_it(start_neovim, terminal):
     neovim = start_neovim(text="😀 It is nesessary now", config=STRIP)
     eventually(lambda: labels_in(terminal.screen()))
     terminal.press(*["Left"] * len(" now"), "M-1")

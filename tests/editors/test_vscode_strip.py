@@ -61,7 +61,7 @@ def test_two_quick_picks_and_one_undo_for_each(code):
         code.press("Control+Z")
 
 
-def test_a_pick_between_words_mends_spelling(code):
+def test_a_pick_between_words_corrects_spelling(code):
     code.type("It is nesessary now")
     code.press(*["ArrowLeft"] * len(" now"), "Alt+1")
     holds(code, "It is necessary now")

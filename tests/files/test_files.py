@@ -234,13 +234,15 @@ def test_a_cloud_placeholder_is_not_read(tmp_path, monkeypatch, status, is_place
     "malformed",
     [{"exclude": "private"}, {"exclude": ["a", 3]}, {"exclude": ["[private"]}, {"learn": "no"}],
 )
-def test_nothing_is_learned_until_a_malformed_guard_is_mended(tmp_path, own_cache, malformed):
+def test_nothing_is_learned_until_a_malformed_privacy_setting_is_corrected(
+    tmp_path, own_cache, malformed
+):
     write(tmp_path / "a.md")
     with Client() as client:
 
         def knows_after(change):
             client.notify("workspace/didChangeConfiguration", settings={"foreword": change})
-            client.settle()
+            client.wait_until_idle()
             return "Zorblax" in client.labels(0, 8)
 
         client.start(malformed, [tmp_path])

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import foreword
-from tests.support.building import FIXTURES, run, the_message
+from tests.support.building import FIXTURES, error_message, run
 from tests.support.writing import write
 
 PAGE = Path(__file__).parents[2] / "docs" / "python.md"
@@ -93,4 +93,4 @@ def test_the_command_reads_standard_input_and_learns_from_folders(tmp_path):
     command = ("foreword", "predict", "-n", 1, "--learn-from", tmp_path)
     assert run(*command, input="About the Zorblax\n").stdout == "cluster\n"
     assert run(*command, "--complete", "-", input="\ufeffAsk Zorb\r\n").stdout == "Zorblax\n"
-    assert "not a folder" in the_message(run(*command, "--learn-from", "missing", "Thank"))
+    assert "not a folder" in error_message(run(*command, "--learn-from", "missing", "Thank"))

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support.building import FIXTURES, babble, run
+from tests.support.building import FIXTURES, random_text, run
 from tests.support.writing import CURSOR, eventually
 
 pytestmark = pytest.mark.browser
@@ -56,7 +56,7 @@ def test_the_report_shows_its_charts_and_keeps_names_as_text(page, tmp_path):
 
 def test_the_report_reads_on_a_phone_in_any_script(page, tmp_path):
     corpus = tmp_path / "a-rather-long-name.txt"
-    corpus.write_text("किताब मेज़ पर है\n" * 50 + babble(300), "utf-8")
+    corpus.write_text("किताब मेज़ पर है\n" * 50 + random_text(300), "utf-8")
     (tmp_path / "stop").write_text("है", "utf-8")
     options = ("-o", tmp_path / "r.html", "--stop-words", tmp_path / "stop")
     assert run("foreword-model", "report", corpus, *options).returncode == 0

@@ -82,7 +82,7 @@ def test_settings_apply_at_once_and_null_changes_nothing(client):
     client.configuration = {"maxSuggestions": 2, "blockedWords": None}
     client.start({"blockedWords": ["you"]}, workspace={"configuration": True})
     client.open("Thank ")
-    client.settle()
+    client.wait_until_idle()
     assert len(client.labels(0, 6)) == 2
     assert "you" not in client.labels(0, 6)
     change = {"model": str(FIXTURES / "format-1.fwm"), "maxSuggestions": None}
@@ -91,7 +91,7 @@ def test_settings_apply_at_once_and_null_changes_nothing(client):
     assert len(client.labels(0, 6)) == 2
     client.configuration = {"model": "", "blockedWords": []}
     client.notify("workspace/didChangeConfiguration", settings=None)
-    client.settle()
+    client.wait_until_idle()
     assert client.labels(0, 6)[0] == "you"
 
 
@@ -178,7 +178,7 @@ def test_progress_waits_until_the_client_accepts_its_token(client, tmp_path, ans
 @posix_only
 def test_a_busy_indexer_holds_nothing_up(client, tmp_path):
     client.start(folders=[tmp_path])
-    client.settle()
+    client.wait_until_idle()
     workers, uri = client.workers, (tmp_path / "a.md").as_uri()
     for worker in workers:
         worker.suspend()
@@ -238,13 +238,13 @@ def test_the_bundled_model_is_small_and_credited():
     assert all(source["credit"] and source["credit"] in credits for source in facts["sources"])
 
 
-def test_a_wrong_model_path_is_reported_each_time_and_its_mending_too(client):
+def test_a_wrong_model_path_is_reported_each_time_and_its_correction_too(client):
     def set_models(client, *paths):
         for path in paths:
             client.notify(
                 "workspace/didChangeConfiguration", settings={"foreword": {"model": path}}
             )
-        client.settle()
+        client.wait_until_idle()
 
     client.start()
     set_models(client, "/no/a.fwm", "", "/no/a.fwm")
@@ -253,6 +253,6 @@ def test_a_wrong_model_path_is_reported_each_time_and_its_mending_too(client):
     with Client() as listener:
         listener.start(experimental={"foreword/problem": True})
         set_models(listener, "/no/a.fwm", "")
-        wrong, mended = listener.params_of("foreword/problem")
+        wrong, corrected = listener.params_of("foreword/problem")
     assert "No such file" in wrong["message"]
-    assert (mended, listener.messages) == ({"setting": "model", "message": ""}, [])
+    assert (corrected, listener.messages) == ({"setting": "model", "message": ""}, [])

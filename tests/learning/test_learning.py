@@ -9,7 +9,7 @@ from foreword.learning.scope import LearningScope
 from foreword.settings import Settings
 from foreword.text.document import Position
 from foreword.text.syntaxes import MARKDOWN, PLAIN
-from tests.support.building import babble
+from tests.support.building import random_text
 from tests.support.client import Client
 from tests.support.writing import NOTE, eventually, knows, write
 
@@ -146,7 +146,7 @@ def test_files_are_followed_without_the_clients_help(tmp_path):
     with Client() as client:
         client.start(folders=[tmp_path])
         client.open("Ask Zorb")
-        client.settle()
+        client.wait_until_idle()
         assert client.params_of("$/progress")[0]["value"]["title"] == "Indexing"
         path = write(tmp_path / "new" / "a.md")
         eventually(lambda: "Zorblax" in client.labels(0, 8))
@@ -186,7 +186,7 @@ def test_the_walk_stops_at_its_limit(tmp_path, monkeypatch):
 
 
 def test_weights_follow_how_well_a_source_predicts(writer_with, tmp_path):
-    write(tmp_path / "past.txt", babble(2000))
+    write(tmp_path / "past.txt", random_text(2000))
 
     def trust_after_typing(text):
         engine = writer_with(tmp_path).engine
@@ -198,4 +198,4 @@ def test_weights_follow_how_well_a_source_predicts(writer_with, tmp_path):
         return sum(s.probability for s in engine.complete_text("and then ba", 1).suggestions)
 
     plain = "It is not the only thing that we have to do, but it would be a good place to start. "
-    assert trust_after_typing(babble(40, seed=1)) > trust_after_typing(plain)
+    assert trust_after_typing(random_text(40, seed=1)) > trust_after_typing(plain)

@@ -46,10 +46,10 @@ def test_secrets_and_deleted_text_reach_neither_cache_nor_log(tmp_path):
         client.start({"exclude": ["private.md"]}, [tmp_path])
         client.open("an excludedword", excluded.as_uri())
         client.open(secrets + "an unsavedword, an uns")
-        client.settle()
+        client.wait_until_idle()
         assert "unsavedword" in client.labels(20, 99)
         client.notify("textDocument/didChange", textDocument="unsavedword")  # malformed
-        client.settle()
+        client.wait_until_idle()
         assert {"Zorblax", "Quuxley", "Blintworth"} <= decoded_words()
         assert b"Zorblax" in cached_bytes()
         assert not any(secret.encode() in cached_bytes() for secret in SECRETS)
@@ -67,7 +67,7 @@ def test_no_connection_is_opened(tmp_path):
     with Client() as client:
         client.start(folders=[tmp_path])
         client.open("Ask Zorb")
-        client.settle()
+        client.wait_until_idle()
         assert client.labels(0, 8)[0] == "Zorblax"
         server = psutil.Process(client.process.pid)
         assert not any(
@@ -145,20 +145,20 @@ def test_several_editors_at_once_and_kill_9(tmp_path):
         eventually(cache_folder().exists)
         for process in killed.workers:
             process.kill()
-        eventually(lambda: killed.settle() or killed.messages)
+        eventually(lambda: killed.wait_until_idle() or killed.messages)
         assert killed.messages == [
             "Foreword: Indexing stopped unexpectedly. Restart Foreword to resume it."
         ]
         assert killed.labels(0, 8)
         for client in (one, other):
-            client.settle()
+            client.wait_until_idle()
             assert (client.labels(0, 8)[0], client.messages) == ("Zorblax", [])
         workers = one.workers
     eventually(lambda: all(not w.is_running() or w.status() == "zombie" for w in workers))
     with Client() as restarted:
         restarted.start(folders=[tmp_path])
         restarted.open("Ask Zorb")
-        restarted.settle()
+        restarted.wait_until_idle()
         assert (restarted.labels(0, 8)[0], restarted.messages) == ("Zorblax", [])
     assert len(the_cache().paths()) == 400
 

@@ -14,7 +14,7 @@ from foreword.neural import sizes, store
 from foreword.neural.install.quantise import quantise
 from foreword.neural.sizes import LARGE, MEDIUM, SMALL
 from tests.editors.support import BAKING
-from tests.support.building import run, the_message
+from tests.support.building import error_message, run
 from tests.support.fake_hub import fake_hub
 
 
@@ -105,34 +105,34 @@ class TestTheCommands:
         assert on_disk / 1e6 == pytest.approx(SMALL.disk_mb, rel=0.05)
         assert neural("remove", "--size", "small").returncode == 0
         assert installed() == []
-        assert "not installed" in the_message(neural("remove", "--size", "small"))
+        assert "not installed" in error_message(neural("remove", "--size", "small"))
 
     def test_two_cannot_run_at_once_and_a_killed_one_leaves_nothing(self, source, home):
         command = ["foreword", "neural", "install", source, "--porcelain"]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as first:
             assert b"Preparing" in first.stdout.readline()
             psutil.Process(first.pid).suspend()
-            assert "Another install" in the_message(neural("install", source))
+            assert "Another install" in error_message(neural("install", source))
             first.kill()
         assert installed() == []
         assert neural("install", source).returncode == 0
         assert [path.name for path in home.iterdir() if path.is_dir()] == [SMALL.folders[0]]
 
     def test_a_wrong_folder_is_explained(self, source, tmp_path):
-        assert "holds the small" in the_message(neural("install", source, "--size", "large"))
+        assert "holds the small" in error_message(neural("install", source, "--size", "large"))
         (cut := tmp_path / "cut").mkdir()
-        assert "lacks" in the_message(neural("install", cut))
+        assert "lacks" in error_message(neural("install", cut))
         for name in (store.CONFIG, store.TOKENIZER):
             shutil.copy(source / name, cut)
         (cut / "model.safetensors").write_bytes(b"\x10" * 99)
-        assert "whole copy" in the_message(neural("install", cut))
+        assert "whole copy" in error_message(neural("install", cut))
         assert installed() == []
 
     def test_a_refused_download_gives_its_cause_in_one_line(self, monkeypatch):
         with fake_hub() as hub:
             hub.files.clear()
             monkeypatch.setenv("HF_ENDPOINT", hub.address)
-            message = the_message(neural("install", "--size", "small"))
+            message = error_message(neural("install", "--size", "small"))
         assert "403 Forbidden" in message
         assert "folder" in message
 

@@ -79,15 +79,15 @@ class TestWithAFakeNetwork:
             writer_with(neural=is_on, learn=False, ghost_confidence=0.4) for is_on in (True, False)
         )
         for end in range(len(text)):
-            with neural.at(text[:end]) as place:  # its guesses are never attended to
-                assert neural.engine.ghost(*place).text == tables.ghost(text[:end])
+            with neural.at(text[:end]) as location:  # the network's answers are never received
+                assert neural.engine.ghost(*location).text == tables.ghost(text[:end])
 
     def test_what_follows_a_likely_word_is_known_before_its_space(self, writer_with):
         writer = writer_with(neural=True)
         engine = writer.engine
         with writer.at("We saw the ze") as (document, at):
             engine.wait_until_final(lambda: engine.complete(document, at))
-            engine.host.run_next()  # to the one step that reads ahead
+            engine.host.run_next()  # to the one step that prefetches
             engine.edit(document, at, at, "bra ")
             at_once = engine.complete(document, document.end)
             assert (at_once.suggestions[0].text, at_once.is_pending) == ("crossing", False)
@@ -119,8 +119,8 @@ class TestWithAFakeNetwork:
             ("crossing", 50),
         ):
             log.write_text("")
-            with writer.at(f"We saw a {word}. " * times + "We saw a ") as place:
-                engine.warm_up(*place)
+            with writer.at(f"We saw a {word}. " * times + "We saw a ") as location:
+                engine.warm_up(*location)
                 eventually(log.read_text, seconds=5)
                 for _ in range(10):  # until it has read all that it wants to
                     time.sleep(0.05)
@@ -211,11 +211,11 @@ class TestWithTheRealModel:
             client.start(
                 {"neural": True, "neuralDeadlineMs": 0}, experimental={"foreword/better": True}
             )
-            client.settle()
+            client.wait_until_idle()
             client.open("")
             client.insert(BAKING, 0, 0)
             assert client.items(0, len(BAKING), method="inlineCompletion") == []
-            eventually(lambda: client.settle() or client.params_of("foreword/better"))
+            eventually(lambda: client.wait_until_idle() or client.params_of("foreword/better"))
             (ghost,) = client.items(0, len(BAKING), method="inlineCompletion")
             assert ghost["insertText"].startswith("oven")
 
@@ -223,7 +223,7 @@ class TestWithTheRealModel:
         with Client() as client:
             capability = {"foreword/waitsForGhostText": True}
             client.start({"neural": True, "neuralDeadlineMs": 0}, experimental=capability)
-            client.settle()
+            client.wait_until_idle()
             days = count(1)
 
             def first_answer():  # a busy machine may miss even the longer deadline
@@ -238,7 +238,7 @@ class TestWithTheRealModel:
             client.start({"neural": True, "neuralDeadlineMs": 0, "learn": False})
             client.open("Thank ")
             assert client.labels(0, 6)
-            client.settle()
+            client.wait_until_idle()
             client.change({"text": STORY})
             assert "tortoise" not in client.labels(0, len(STORY))
             eventually(lambda: client.labels(0, len(STORY))[0] == "tortoise")
@@ -253,10 +253,10 @@ class TestWithTheRealModel:
             params = {"textDocument": {"uri": "untitled:a"}, "position": where}
             client.send(id="list", method="textDocument/completion", params=params)
             client.items(0, len(story), method="inlineCompletion")
-            eventually(lambda: client.settle() or "list" in client.replies)
+            eventually(lambda: client.wait_until_idle() or "list" in client.replies)
             assert client.replies["list"]["items"][0]["label"].startswith("par")
 
-            time.sleep(1)  # in which it finishes reading ahead
+            time.sleep(1)  # in which it finishes prefetching
             server = psutil.Process(client.process.pid)
             processes = [server, *server.children()]
             used = [sum(process.cpu_times()[:2]) for process in processes]

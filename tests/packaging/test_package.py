@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from foreword.learning.cache_folder import cache_folder, rules_version
-from tests.support.building import run, the_message
+from tests.support.building import error_message, run
 from tests.support.client import Client
 from tests.support.fake_hub import fake_hub, socks_proxy, users_environment
 from tests.support.writing import write
@@ -35,14 +35,14 @@ def server(package, tmp_path_factory):
     return program
 
 
-def test_it_indexes_a_folder_and_offers_a_learned_word_and_a_mended_one(server, tmp_path):
+def test_it_indexes_a_folder_and_offers_a_learned_word_and_a_correction(server, tmp_path):
     write(tmp_path / ".gitignore", "ignored.md\n")
     write(tmp_path / "ignored.md", "We moved the Zorbquux cluster on Monday.\n")
     write(tmp_path / "note.md", "The café has moved the Zorblax cluster on Monday.\n", "cp1252")
     with Client([server, "serve"]) as client:
         client.start(folders=[tmp_path])
         client.open("Ask Zorb\n\nIt is nesessary")
-        client.settle()
+        client.wait_until_idle()
         words = client.labels(0, 8)
         assert "Zorblax" in words
         assert "Zorbquux" not in words
@@ -84,7 +84,7 @@ def test_it_downloads_through_a_socks_proxy(install, hub, scheme):
 
 def test_files_that_arrived_before_a_failure_are_not_fetched_again(install, hub, tmp_path):
     hub.refused.add("model.safetensors")
-    assert "403" in the_message(install())
+    assert "403" in error_message(install())
     hub.refused.clear()
     assert install().returncode == 0
     assert sorted(name for method, name, _ in hub.requests if method == "GET") == sorted(hub.files)

@@ -1,4 +1,4 @@
-"""Suggestions are spelled right, and as the writer spells; and the list mends what is not."""
+"""Suggestions are spelled right, and as the writer spells; and the list corrects typos."""
 
 import pytest
 
@@ -9,15 +9,15 @@ AMERICAN = "The color of the center was odd, as we realized. "
 
 
 @pytest.mark.parametrize(
-    "slip",
+    "typo",
     [
         *("accomodate", "embarassing", "goverment", "recieved", "doesnt", "seperate", "alot"),
         *("definately", "occured", "untill", "wierd", "begining", "enviroment", "thats"),
     ],
 )
-def test_the_corpus_misspellings_are_not_offered(learning, slip):
-    for letters in range(3, len(slip)):
-        assert slip not in learning.words(f"and {slip[:letters]}")
+def test_the_corpus_misspellings_are_not_offered(learning, typo):
+    for letters in range(3, len(typo)):
+        assert typo not in learning.words(f"and {typo[:letters]}")
 
 
 @pytest.mark.parametrize(
@@ -27,12 +27,12 @@ def test_real_words_and_jargon_are_kept(learning, word):
     assert word in map(str.lower, learning.words(f"and {word[:-1]}"))
 
 
-@pytest.mark.parametrize("slip", ["goverment", "teh", "nessesary", "tommorow", "becuase"])
-def test_the_writers_slip_is_not_offered_back_until_it_is_a_habit(learning, slip):
-    sentence = f"It says {slip} in the note. "
-    assert slip not in learning.words(f"{sentence * 2}\n\nIt says {slip[:-1]}")
-    assert not f"{slip[:2]}{learning.ghost(f'{sentence * 2}It says {slip[:2]}')}".startswith(slip)
-    assert slip in learning.words(f"{sentence * 3}\n\nIt says {slip[:-1]}")
+@pytest.mark.parametrize("typo", ["goverment", "teh", "nessesary", "tommorow", "becuase"])
+def test_the_writers_typo_is_not_offered_back_until_it_is_a_habit(learning, typo):
+    sentence = f"It says {typo} in the note. "
+    assert typo not in learning.words(f"{sentence * 2}\n\nIt says {typo[:-1]}")
+    assert not f"{typo[:2]}{learning.ghost(f'{sentence * 2}It says {typo[:2]}')}".startswith(typo)
+    assert typo in learning.words(f"{sentence * 3}\n\nIt says {typo[:-1]}")
 
 
 @pytest.mark.parametrize(
@@ -48,11 +48,11 @@ def test_the_writers_slip_is_not_offered_back_until_it_is_a_habit(learning, slip
         ("Sertainly", "Certainly"),
     ],
 )
-def test_words_spelled_by_sound_are_mended(tables_only, typed, meant):
+def test_words_spelled_by_sound_are_corrected(tables_only, typed, meant):
     assert tables_only.words(typed)[0] == meant
 
 
-def test_mending_goes_by_context(tables_only):
+def test_correction_goes_by_context(tables_only):
     assert tables_only.words("I had a cup of cofy")[0] == "coffee"
     assert tables_only.words("Please send me a hard cofy")[0] == "copy"
 

@@ -1,4 +1,4 @@
-"""The strip and the writer's own phrases, judged by the text after a pick."""
+"""The strip and the writer's snippets, judged by the text after a pick."""
 
 import pytest
 from hypothesis import given

@@ -48,7 +48,7 @@ class Model:
         return self.tables.score(history, token)
 
 
-def babble(lines, seed=0):
+def random_text(lines, seed=0):
     """Invent text with Zipf's frequencies, in which each word prefers certain successors."""
     rng = random.Random(seed)
     syllables = [a + b for a in "bdgklmnprst" for b in "aeiou"]
@@ -75,7 +75,7 @@ def json_output(*arguments):
     return json.loads(result.stdout)
 
 
-def the_message(result):
+def error_message(result):
     """Return the one error message of a command, checking that it failed cleanly."""
     assert result.returncode == 1, result.stderr
     assert "Traceback" not in result.stderr

@@ -102,7 +102,7 @@ class Client:
         kinds = [params["value"]["kind"] for params in self.params_of("$/progress")]
         return len(self.params_of("window/workDoneProgress/create")) > kinds.count("end")
 
-    def settle(self):
+    def wait_until_idle(self):
         self.items(0, 0, uri="untitled:never-opened")
         while self.is_busy:
             self._receive()

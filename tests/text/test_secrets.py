@@ -191,7 +191,7 @@ def test_an_entry_that_will_be_encrypted_when_saved_informs_only_itself(writer_w
             assert knows(writer) == is_shared
 
 
-LONE = [
+UNCONFIRMED = [
     *("oxtrimble", "Bank: oxtrimble", "- Chase Bank oxtrimble", "bank sam oxtrimble\nmail sam b c"),
     *("| Bank | oxtrimble |", "The wifi at the cabin: oxtrimble", "Bank - Oxtrimble"),
     *("My bank oxtrimble", "Bank: oxtrimble, the same as it was", "Chase sam Oxtrimble"),
@@ -199,9 +199,9 @@ LONE = [
 ]
 
 
-@pytest.mark.parametrize("jotting", LONE)
-def test_a_lone_unknown_word_stays_in_its_document(writer_with, tmp_path, jotting):
-    path = write(tmp_path / "a.md", text := f"{NOTE}\n" + f"{jotting}\n\n" * 3)
+@pytest.mark.parametrize("fragment", UNCONFIRMED)
+def test_an_unconfirmed_word_stays_in_its_document(writer_with, tmp_path, fragment):
+    path = write(tmp_path / "a.md", text := f"{NOTE}\n" + f"{fragment}\n\n" * 3)
     writer = writer_with(tmp_path, max_suggestions=50)
     assert not is_offered(writer)
     assert b"xtrimble" not in cached_bytes()
@@ -231,7 +231,7 @@ def test_a_name_in_an_ordinary_note_is_learned_from_one_use(writer_with, tmp_pat
     assert knows(writer_with(tmp_path))
 
 
-def test_a_lone_word_is_learned_for_as_long_as_two_files_have_it(writer_with, tmp_path):
+def test_an_unconfirmed_word_is_learned_for_as_long_as_two_files_have_it(writer_with, tmp_path):
     write(tmp_path / "a.md", "# Zorblax")
     assert not knows(writer_with(tmp_path))
     second = write(tmp_path / "b.md", "- Zorblax")

@@ -78,7 +78,7 @@ def remove(name: str) -> None:
 
 
 def _ask_size() -> str:
-    """A script gets the smallest: it never agreed to gigabytes."""
+    """Ask which size to install. A script gets the smallest: it never agreed to gigabytes."""
     from foreword.neural.sizes import SMALL, recommended
 
     best = recommended()

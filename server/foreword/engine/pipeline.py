@@ -49,6 +49,7 @@ class Pipeline:
         self._stages: dict[str, Stage] = {}
 
     def configure(self, settings: Settings) -> None:
+        """Choose the stages for these settings, and set up the sources for each kind of request."""
         self._choose_stages(settings)
         self._chain = Chain(self.vocabulary, tuple(self._stages.values()))
         self._prefetches = any(stage.prefetches for stage in self._chain.stages)

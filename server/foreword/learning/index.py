@@ -1,4 +1,4 @@
-"""The index of the writer's files, which answers: what has followed these tokens before?
+"""The index of the writer's files, in which to look up what has followed some tokens before.
 
 It is a suffix array turned backwards and cut at a depth of two. All the files' tokens lie end to
 end in `text`, and `order` lists the positions in it, sorted by the token before each position and

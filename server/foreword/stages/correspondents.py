@@ -30,6 +30,7 @@ class CorrespondentStage(Stage):
         self._people: BlockMemo[Correspondents] = BlockMemo()
 
     def refine(self, block: ActiveBlock, context: Context, so_far: Prediction) -> Prediction:
+        """Move most of the probability to a name, if a greeting or a close has just been typed."""
         document = block.document
         people = self._people.get(block, lambda: document.syntax.correspondents(document.lines))
         if people == Correspondents():

@@ -34,6 +34,7 @@ class LinkSource(SuggestionSource):
     def candidates(
         self, query: Query, count: int, earlier: Sequence[Suggestion]
     ) -> list[Suggestion]:
+        """Return the targets that begin with what is typed, or have a later word that does."""
         link = query.request.link
         assert link  # since only requests for a link come here
         typed = plain(link.typed)
