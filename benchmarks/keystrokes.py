@@ -119,7 +119,7 @@ def corrections(paragraphs: list[str], env: dict[str, str]) -> None:
                 times[name].append(typist.times_ms[-1])
                 typist.type(" and the rest of it is so.\n\n")
     idle, ours = (np.percentile(times[name], [50, 99]) for name in times)
-    print(f"\nmending  p50 {ours[0]:.2f}  p99 {ours[1]:.2f} ms  {ours[0] / idle[0]:.1f}x idle")
+    print(f"\ncorrection  p50 {ours[0]:.2f}  p99 {ours[1]:.2f} ms  {ours[0] / idle[0]:.1f}x idle")
 
 
 def main(text: str) -> None:

@@ -234,9 +234,7 @@ def test_a_cloud_placeholder_is_not_read(tmp_path, monkeypatch, status, is_place
     "malformed",
     [{"exclude": "private"}, {"exclude": ["a", 3]}, {"exclude": ["[private"]}, {"learn": "no"}],
 )
-def test_nothing_is_learned_until_a_malformed_privacy_setting_is_corrected(
-    tmp_path, own_cache, malformed
-):
+def test_nothing_is_learned_until_a_bad_setting_is_corrected(tmp_path, own_cache, malformed):
     write(tmp_path / "a.md")
     with Client() as client:
 
