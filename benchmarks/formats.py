@@ -1,4 +1,4 @@
-"""For each format, a keystroke in the middle of 1 MB beside one in 10 KB, over stdio.
+"""Time a keystroke in the middle of 1 MB beside one in 10 KB, for each format, over stdio.
 
     python -m benchmarks.formats TEXT
 

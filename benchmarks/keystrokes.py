@@ -1,4 +1,4 @@
-"""Keystroke time, start-up and memory over stdio, as ratios to a pygls server that does nothing.
+"""Measure keystroke time, start-up and memory over stdio, beside a pygls server that does nothing.
 
     python -m benchmarks.keystrokes TEXT
 
@@ -76,7 +76,7 @@ def compare(paragraphs: list[str], learn: bool, env: dict[str, str]) -> None:
 
 
 def enter_in_long_constructs(paragraphs: list[str], env: dict[str, str]) -> None:
-    """Enter at a line's end, with the list that follows; then Backspace, to join them again."""
+    """Time Enter at a line's end, with the list that follows, inside 1 MB constructs."""
     lines = [
         paragraph[:60] for paragraph in paragraphs if paragraph[:60].replace(" ", "").isalpha()
     ]

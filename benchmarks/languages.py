@@ -1,4 +1,4 @@
-"""Two models together beside each alone, on paragraphs that alternate between their languages.
+"""Score two models together and each alone, on paragraphs that alternate between their languages.
 
     python -m benchmarks.languages MODEL TEXT OTHER_MODEL OTHER_TEXT
 

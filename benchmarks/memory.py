@@ -1,4 +1,4 @@
-"""Resident memory over a long stretch of writing, beside a pygls server that does nothing.
+"""Measure resident memory over a long stretch of writing, beside a pygls server that does nothing.
 
     python -m benchmarks.memory TEXT
 

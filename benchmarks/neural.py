@@ -1,4 +1,4 @@
-"""Each network: installing it, typing with it, and its step beside transformers with torch.
+"""Measure each network: installing it, typing with it, and one step beside transformers.
 
     python -m benchmarks.neural TEXT PEER_PYTHON [SIZE...]
 
@@ -64,7 +64,7 @@ def compare_steps(text: str, size: str, source: Path, peer_python: str) -> None:
 
 
 def type_at_a_writers_pace(text: str, size: str, method: str) -> None:
-    """At the end of a document that fills the window, a few seconds after opening it."""
+    """Type at the end of a document that fills the window, a few seconds after opening it."""
     with scratch_home() as env, Client(SERVER, env) as client, watching_memory(client) as readings:
         client.start({"neural": True, "neuralSize": size})
         typist = Typist(client, text[:8000], method=method)

@@ -1,4 +1,4 @@
-"""What 4-bit weights and a shorter window cost a network, in next tokens guessed first.
+"""Measure what 4-bit weights and a shorter window cost a network, in next tokens guessed first.
 
     python -m benchmarks.precision FOLDER TEXT...
 

@@ -1,5 +1,6 @@
-"""Steps of a model in transformers, for `neural`. It needs another version of `tokenizers` than
-Foreword does, and so runs in an environment of its own.
+"""Time a network's steps in transformers, as the peer for `benchmarks.neural`.
+
+It needs another version of `tokenizers` than Foreword does, and so has an environment of its own.
 
     python transformers_peer.py FOLDER OUTPUT CACHED TOKEN...
 """

@@ -1,4 +1,4 @@
-"""Indexing 5,000 files of 1,000 words, and a tenth of that, while someone types.
+"""Time the indexing of 5,000 files of 1,000 words, and a tenth of that, while someone types.
 
 python -m benchmarks.workspace CORPUS
 """

@@ -38,7 +38,7 @@ def vocabulary():
 
 @pytest.fixture(scope="module")
 def learning(tmp_path_factory):
-    """It learns from open documents alone, and lists as many words as it can."""
+    """Provide a Writer that learns from open documents alone, and lists 50 words."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         engine = Engine(Settings(max_suggestions=50))
@@ -48,7 +48,7 @@ def learning(tmp_path_factory):
 
 @pytest.fixture
 def writer_with():
-    """Makes Writers from workspace folders and settings, and stops them afterwards."""
+    """Provide a function that makes Writers from workspace folders and settings."""
     writers = []
 
     def make(*folders, **settings):
@@ -62,7 +62,7 @@ def writer_with():
 
 @pytest.fixture(scope="session")
 def small_network(tmp_path_factory):
-    """The real one, downloaded if need be."""
+    """Return the folder of the real small network, downloading it if need be."""
     from filelock import FileLock
 
     with FileLock(tmp_path_factory.getbasetemp().parent / "network.lock"):  # among pytest's workers

@@ -39,7 +39,7 @@ class Neovim:
         return "\n".join(json.loads(self.evaluate("json_encode(getline(1, '$'))")))
 
     def wait_for_text(self, expected: str) -> None:
-        """Neovim answers while it waits for the server, with keys still to be typed."""
+        """Wait for a text, since Neovim can answer while keys are still to be typed."""
         eventually(self.text, lambda text: text == expected)
 
     def listed(self) -> list[str]:

@@ -30,7 +30,7 @@ def add_other_provider(home):
 
 
 def trigger_kinds(home):
-    """`Automatic` for typing. `Invoke` is the explicit request that Copilot always answers."""
+    """Return how it was asked: `Automatic` by typing, or `Invoke`, which Copilot always answers."""
     return set(_log(home).read_text().split())
 
 

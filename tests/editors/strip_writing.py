@@ -21,7 +21,7 @@ def labels_in(screen: str) -> list[str]:
 def write_through_strip(
     type_key: Callable[[str], None], pick: Callable[[int], None], strip: Callable[[], list[str]]
 ) -> int:
-    """Returns the keys pressed."""
+    """Write the letter with the strip's help, and return the number of keys pressed."""
     keys = at = 0
     words = {offset: word for word in WORD.finditer(TEXT) for offset in range(*word.span())}
     labels = eventually(strip)
@@ -41,7 +41,7 @@ def write_through_strip(
 
 
 def _next_strip(strip: Callable[[], list[str]], old: list[str]) -> list[str]:
-    """A key usually changes it, but need not."""
+    """Return the strip after a key, which usually changes it but need not."""
     deadline = time.monotonic() + SETTLE_SECONDS
     while (new := strip()) in (old, []) and time.monotonic() < deadline:
         time.sleep(0.005)
@@ -49,13 +49,13 @@ def _next_strip(strip: Callable[[], list[str]], old: list[str]) -> list[str]:
 
 
 def _steady_strip(strip: Callable[[], list[str]], seen: list[str]) -> list[str]:
-    """As a writer reads it: what was seen at once may still have been an earlier key's."""
+    """Return the strip once it holds still, since at first it may be an earlier key's."""
     time.sleep(SETTLE_SECONDS / 10)
     return seen if (now := strip()) == seen else _steady_strip(strip, now)
 
 
 def check_savings(keys: int, folder: Path) -> None:
-    """They are within three points of what `foreword-model evaluate` predicts."""
+    """Check that the keys saved are within three points of what `evaluate` predicts."""
     (folder / "letter.txt").write_text(TEXT, "utf-8")
     evaluated = run("foreword-model", "evaluate", folder / "letter.txt", "--learn", "--json")
     (report,) = json.loads(evaluated.stdout)

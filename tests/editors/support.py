@@ -26,7 +26,7 @@ SETTLE_SECONDS = 0.6
 
 
 def documented(page: str, heading: str, language: str) -> list[str]:
-    """The code blocks between a heading and the next one."""
+    """Return the code blocks between a heading and the next one."""
     text = (ROOT / page).read_text(encoding="utf-8")
     section = re.split(rf"^#+ {re.escape(heading)}\n", text, flags=re.M)[1].split("\n##")[0]
     return re.findall(rf"^```{language}\n(.*?)^```", section, flags=re.M | re.S)
@@ -39,7 +39,7 @@ def program(name: str) -> str:
 
 
 def predict(text: str, count: int) -> list[str]:
-    """The server's order with nothing learned, which an editor that sorts would not match."""
+    """Return the server's order with nothing learned, which an editor that sorts would lose."""
     command = [sys.executable, "-m", "foreword", "predict", text, "-n", str(count)]
     words = subprocess.check_output(command, encoding="utf-8").split()
     assert words != sorted(words)

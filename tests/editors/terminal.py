@@ -43,11 +43,11 @@ class Terminal:
             time.sleep(KEY_SECONDS)
 
     def send(self, *keys: str) -> None:
-        """As `press`, with no pause."""
+        """Send keys as `press` does, with no pause."""
         self._tmux("send-keys", *keys)
 
     def press(self, *keys: str) -> None:
-        """Sends the keys, by tmux's names, in one burst."""
+        """Send the keys, by tmux's names, in one burst."""
         self.send(*keys)
         time.sleep(3 * KEY_SECONDS)
 

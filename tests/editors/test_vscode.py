@@ -29,7 +29,7 @@ def expect_ghost(code, start):
 
 
 def expect_predictions(code):
-    """Types into the note that is already open, which a new server has to be told about."""
+    """Type into the note that is already open, which a new server has to be told about."""
     code.wait_until_ready()
     code.run("View: Focus Active Editor Group")
     code.type("Los ")

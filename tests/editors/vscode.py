@@ -59,7 +59,7 @@ class VSCode:
         self.page.locator(".quick-input-list .monaco-list-row", has_text=command).first.click()
 
     def new_note(self, text: str = "", language: str = "Markdown") -> None:
-        """Replaces the open editor with an untitled one."""
+        """Replace the open editor with an untitled one."""
         self.run("View: Revert and Close Editor")
         self.page.locator(".tabs-container .tab").wait_for(state="detached")
         self.run("File: New Untitled Text File")
@@ -73,7 +73,7 @@ class VSCode:
             self.page.keyboard.insert_text(text)
 
     def text(self) -> str:
-        """What the focused editor holds, without its ghost text."""
+        """Return what the focused editor holds, without its ghost text."""
         return self.page.evaluate(
             """ghost => [...document.querySelectorAll('.monaco-editor.focused .view-line')]
                 .sort((a, b) => a.offsetTop - b.offsetTop)
@@ -93,7 +93,7 @@ class VSCode:
         return [label for _, label in sorted(rows)]
 
     def strip(self) -> list[str]:
-        """The labels that are drawn in the editor."""
+        """Return the labels that are drawn in the editor."""
         drawn = self.page.evaluate(
             """() => [...document.querySelectorAll('.view-line [class*=TextEditorDecorationType]')]
                 .map(span => getComputedStyle(span, '::after').content.slice(1, -1)).join('')"""
@@ -104,7 +104,7 @@ class VSCode:
         return "".join(self.status_item.all_text_contents()).strip()
 
     def messages(self) -> list[str]:
-        """All but the offer of the neural model, which any test's last Tab may bring."""
+        """Return the notifications, except the neural model's offer, which any Tab may bring."""
         shown = self.page.locator(".notification-list-item-message").all_text_contents()
         return [message for message in shown if OFFER not in message]
 
@@ -120,12 +120,12 @@ class VSCode:
         return found
 
     def configure(self, **settings) -> None:
-        """Replaces this machine's Foreword settings."""
+        """Replace this machine's Foreword settings."""
         write_settings(self.machine_settings, {f"foreword.{k}": v for k, v in settings.items()})
         self.page.wait_for_timeout(1500)
 
     def configure_user(self, **settings) -> None:
-        """Replaces the Foreword settings that the user takes to every machine."""
+        """Replace the Foreword settings that the user takes to every machine."""
         named = {f"foreword.{name}": value for name, value in settings.items()}
         self.run("Preferences: Open User Settings (JSON)")
         self.page.locator('.monaco-editor.focused[data-uri$="settings.json"]').wait_for()
@@ -181,7 +181,7 @@ def code_server(home: Path, trusted: bool) -> Iterator[tuple[psutil.Process, str
 
 @contextmanager
 def open_vscode(home: Path, trusted: bool = True, **page_options) -> Iterator[VSCode]:
-    """A window on `home`/notes, with the extension freshly installed and a note open.
+    """Open a window on `home`/notes, with the extension freshly installed and a note open.
 
     Any other extension whose package lies in `home` is installed too.
     """

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.browser
 
 @pytest.fixture
 def page():
-    """A page that may reach loopback and local files only, and must ask for nothing else."""
+    """Provide a page that may reach only loopback and local files, and asks for nothing else."""
     from playwright.sync_api import sync_playwright
 
     flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]

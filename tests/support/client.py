@@ -109,7 +109,7 @@ class Client:
 
     @property
     def workers(self):
-        """On Windows, the process that was started is only a launcher of the server."""
+        """The server's workers. On Windows, the process that was started is only a launcher."""
         descendants = psutil.Process(self.process.pid).children(recursive=True)
         return [child for child in descendants if "--multiprocessing-fork" in child.cmdline()]
 

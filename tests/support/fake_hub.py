@@ -98,7 +98,7 @@ def socks_proxy(hub):
 
 
 def users_environment(hub, home):
-    """With none of this machine's settings for the hub or for a proxy, and with a token."""
+    """Return an environment with a token, and with no local settings for the hub or a proxy."""
     kept = {
         name: value
         for name, value in os.environ.items()

@@ -73,7 +73,7 @@ class Writer:
 
     @contextmanager
     def at(self, marked, syntax=MARKDOWN, path=None):
-        """Without a mark, the cursor is at the end."""
+        """Open a text, and yield it with the position of its cursor mark, or else of its end."""
         before, _, after = marked.partition(CURSOR)
         document = self.engine.open(before + after, syntax, path)
         try:

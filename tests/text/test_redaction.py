@@ -43,7 +43,7 @@ def in_a_note(case):
 
 
 def wrapped(markdown, width):
-    """As an editor would wrap it. Headings and rows have to stay on one line."""
+    """Wrap a text as an editor would. Headings and rows have to stay on one line."""
     lines = []
     for line in markdown.split("\n"):
         margin = re.match(r"(?:> ?)* *(?:- |\d\. )?", line)[0]
@@ -88,7 +88,7 @@ class Readers:
         return tokenise("".join(training for training, _ in parts))
 
     def check(self, text, suffix, wanted=("heron", "badger")):
-        """All three hide the secret, keep the prose around it, and agree on every other word."""
+        """Check that all three readers hide the secret, keep its prose and agree on the rest."""
         opened, closed, built = (
             {token.lower() for token in read(text, suffix) if is_word(token)}
             for read in (self.buffer, self.indexer, self.builder)

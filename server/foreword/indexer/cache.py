@@ -64,7 +64,7 @@ class _NoPickleDisk(diskcache.Disk):  # type: ignore[misc]
         return value
 
     def remove(self, file_path: str) -> None:
-        """Values never lie in files of their own, so a row that names one is not to be obeyed."""
+        """Remove nothing: values never lie in files of their own, whatever a row says."""
 
 
 class _Store(diskcache.Cache):  # type: ignore[misc]
