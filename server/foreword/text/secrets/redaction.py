@@ -1,6 +1,18 @@
-"""Blanking out what a credential's label governs, as paragraphs are joined into prose.
+"""Hiding the text that a credential's label governs, while paragraphs are joined into prose.
 
-Keys that mix letters and digits need no label: the tokeniser never takes them for words.
+A label is a word such as `password`. It governs the text in which its value may stand: the rest of
+its line, and sometimes the lines, list, table column or section below. Redaction is a state machine
+that runs down a document, and `LabelScope` is its state. For example:
+
+    Markdown                      Prose                         Extent afterwards
+    We moved in on Monday.        We moved in on Monday.        NOTHING
+    Passwords:                    Passwords:                    NEXT
+    - router swordfish            (hidden)                      LIST
+    - the bank one is tulip       (hidden)                      LIST
+    garage marmot                 (hidden)                      FRAGMENTS
+    The van is due at noon.       The van is due at noon.       NOTHING
+
+Each row there is a paragraph. Inside a paragraph's text, a tab stands for a line break.
 """
 
 from collections.abc import Iterable
@@ -18,30 +30,30 @@ from foreword.text.secrets.values import holds_cursor, sentences_giving_values, 
 from foreword.text.syntax import Paragraph, ParagraphKind
 from foreword.text.wrapping import ends_in_a_stop, join_certain_wraps, join_possible_wraps
 
-_NAME_AND_VALUE = regex.compile(r"(?:\S+ ){0,3}\S+: ")
+_KEY_AND_VALUE = regex.compile(r"(?:\S+ ){0,3}\S+: ")  # opens `Old router: it is in the loft`
 _COLUMN_GAP = regex.compile(r"[^\s.!?]  +\S")  # in a table that is laid out with spaces
-# A space at which the grammar shows that a label's sentence goes on.
+# A space that cannot be the end of a line of notes: after `the` or `for`, or before `is`.
 _JOINS_A_SENTENCE = regex.compile(r"(?<=\b(?:the|an?|my|our|for|of|to|is|was)) | (?:is|was)\b")
 _LINE = regex.compile(r"[^\t]+")
 _LONGEST_LABEL = 200  # characters, of a label that is wrapped over several lines
 
 
 class Extent(IntEnum):
-    """What a label that stood alone on its line still governs. A higher one hides more."""
+    """How far down a label that stood alone on its line still governs. Higher hides more."""
 
     NOTHING = 0
-    FRAGMENTS = 1  # lines that are no running sentence, up to the first that is
+    FRAGMENTS = 1  # lines that are no full sentence, up to the first that is
     LIST = 2  # the rest of the list or table that came next
     NEXT = 3  # whatever comes next
 
 
 class LabelScope(NamedTuple):
-    """What labels further up govern at some point of a document."""
+    """What the labels further up govern at some point of a document."""
 
-    section: int = 0  # the rank of the heading that is a label, if there is one
+    section: int = 0  # the level of the heading that is a label, or 0 outside such a section
     reach: Extent = Extent.NOTHING
-    list_depth: int = 0  # of the label that has that reach
-    columns: tuple[Strength, ...] = ()
+    list_depth: int = 0  # how many lists lie around the label that set the extent
+    columns: tuple[Strength, ...] = ()  # the strongest label so far in each column of a table
 
 
 EMPTY_SCOPE = LabelScope()
@@ -52,10 +64,12 @@ def redact(
     label_scope: LabelScope = EMPTY_SCOPE,
     cursor: str | None = None,
 ) -> tuple[str, LabelScope]:
-    """Prose, with a line for each paragraph or cell; and the taint on whatever follows it.
+    """Return the paragraphs as prose with secrets hidden, and the label scope after them.
 
-    `cursor` is a sign in the text that marks where the writer is. It is blanked out only in
-    what is surely a credential, so that a doubt silences nothing.
+    The prose has a line for each paragraph or table cell. `label_scope` is the scope before them.
+
+    `cursor` is a character in the text that marks where the writer is typing. There are no
+    suggestions where it is hidden, so it is hidden only in what is surely a credential.
     """
     redactor = _Redactor(label_scope, cursor)
     lines = [line for paragraph in paragraphs for line in redactor.lines_of(paragraph)]
@@ -63,17 +77,19 @@ def redact(
 
 
 class _Redactor:
+    """Redacts paragraphs in order, and carries the label scope from each to the next."""
+
     def __init__(self, label_scope: LabelScope, cursor: str | None) -> None:
         self.label_scope = label_scope
         self._cursor = cursor
 
     def lines_of(self, paragraph: Paragraph) -> list[str]:
+        """Return a paragraph's redacted prose: one line, or one for each cell of a row."""
         if paragraph.kind is ParagraphKind.HEADING:
             return [f"{HEADING_MARKER} {self._heading(paragraph)}"]
         if paragraph.kind is ParagraphKind.QUOTED:
-            return [
-                f"{QUOTE_MARKER} {self.lines_of(paragraph._replace(kind=ParagraphKind.TEXT))[0]}"
-            ]
+            as_text = paragraph._replace(kind=ParagraphKind.TEXT)
+            return [f"{QUOTE_MARKER} {self.lines_of(as_text)[0]}"]
         if self.label_scope == EMPTY_SCOPE and not label_offsets(paragraph.text):
             return paragraph.text.split("\n")
         is_governed = self._enter(paragraph) or bool(self.label_scope.section)
@@ -82,6 +98,7 @@ class _Redactor:
         return self._row(paragraph, is_governed)
 
     def _heading(self, heading: Paragraph) -> str:
+        """Redact a heading. Unless it is a subheading in a label's section, it resets the scope."""
         if 0 < self.label_scope.section < heading.level:
             return self._redacted_cell(heading.text, Strength.STRONG)
         strength = _strength_of_cell(heading.text)
@@ -92,7 +109,7 @@ class _Redactor:
         return self._redacted_cell(heading.text, Strength.NONE)
 
     def _enter(self, paragraph: Paragraph) -> bool:
-        """Move the taint on to a paragraph. True if a label above governs the whole of it."""
+        """Advance the scope to a paragraph, and tell whether a label above governs all of it."""
         reach = self.label_scope.reach
         is_row = paragraph.kind is not ParagraphKind.TEXT
         is_listed = is_row or paragraph.level > self.label_scope.list_depth
@@ -106,27 +123,31 @@ class _Redactor:
         return is_governed
 
     def _text(self, paragraph: Paragraph, is_governed: bool) -> str:
-        """Read a paragraph as few lines and as many, and hide whatever either reading hides."""
-        text, taint_before = paragraph.text, self.label_scope
-        many_lines, few_lines = _as_most_lines(text), join_possible_wraps(text)
+        """Redact a paragraph of text.
+
+        A line break may be the writer's own or mere wrapping. So the paragraph is read both with as
+        many lines and with as few as it could have, and what either hides is hidden.
+        """
+        text, scope_before = paragraph.text, self.label_scope
+        many_lines, few_lines = _with_all_possible_breaks(text), join_possible_wraps(text)
         spans = self._hidden_in_lines(many_lines, paragraph.level, is_governed)
         if few_lines != many_lines:
-            first_taint, self.label_scope = self.label_scope, taint_before
+            many_lines_scope, self.label_scope = self.label_scope, scope_before
             more = self._hidden_in_lines(few_lines, paragraph.level, is_governed)
             spans += [span for span in more if not holds_cursor(text[slice(*span)], self._cursor)]
-            self.label_scope = max(
-                first_taint, self.label_scope, key=lambda label_scope: label_scope.reach
-            )
+            if many_lines_scope.reach >= self.label_scope.reach:
+                self.label_scope = many_lines_scope
         # Once parts are gone, the lengths of the lines no longer show which were wrapped.
         return blanked(many_lines, spans) if spans else text
 
     def _hidden_in_lines(self, text: str, list_depth: int, is_governed: bool) -> list[Span]:
+        """Return the spans to hide in a paragraph, advancing the scope line by line."""
         spans = []
         labels = label_offsets(text)
         for found in _LINE.finditer(text):
             line, (start, stop) = found[0], found.span()
             label_may_begin = min(start, stop - _LONGEST_LABEL)
-            is_near_label = any(label_may_begin <= place < stop for place in labels)
+            is_near_label = any(label_may_begin <= offset < stop for offset in labels)
             if not (is_near_label or is_governed or self.label_scope.reach):
                 continue
             if self.label_scope.reach is Extent.NEXT:  # the label was the line above
@@ -135,7 +156,7 @@ class _Redactor:
                 self.label_scope = self.label_scope._replace(reach=reach)
                 if " " not in line:  # it is surely the value, even while it is being typed
                     spans.append((start, stop))
-            strength = Strength.STRONG if is_governed else self._strength_of_reach(line)
+            strength = Strength.STRONG if is_governed else self._strength_from_above(line)
             spans += [(start + a, start + b) for a, b in self._hidden(line, strength)]
             label = strength_as_label(line)
             if start and len(line) < _LONGEST_LABEL:  # a label may have begun on a line above
@@ -144,15 +165,17 @@ class _Redactor:
             self._note_label(label, list_depth)
         return spans
 
-    def _strength_of_reach(self, line: str) -> Strength:
+    def _strength_from_above(self, line: str) -> Strength:
+        """Return how strongly a label above governs a line. A full sentence ends its scope."""
         if self.label_scope.reach is not Extent.FRAGMENTS:
             return Strength.NONE
-        if is_full_sentence(line) and not (_NAME_AND_VALUE.match(line) or _COLUMN_GAP.search(line)):
+        if is_full_sentence(line) and not (_KEY_AND_VALUE.match(line) or _COLUMN_GAP.search(line)):
             self.label_scope = self.label_scope._replace(reach=Extent.NOTHING, list_depth=0)
             return Strength.NONE
         return Strength.STRONG
 
     def _note_label(self, strength: Strength, list_depth: int) -> None:
+        """Open the scope of a line that is a label, unless it is inside a governed list."""
         if self.label_scope.reach is Extent.LIST:
             return
         if strength is Strength.STRONG:
@@ -161,11 +184,10 @@ class _Redactor:
             self.label_scope = self.label_scope._replace(reach=Extent.FRAGMENTS)
 
     def _row(self, row: Paragraph, is_governed: bool) -> list[str]:
+        """Redact a table's row. A cell that is a label governs those to its right and below."""
         cells = row.text.split("\n")
-        columns = [
-            *self.label_scope.columns,
-            *[Strength.NONE] * (len(cells) - len(self.label_scope.columns)),
-        ]
+        columns = list(self.label_scope.columns)
+        columns += [Strength.NONE] * (len(cells) - len(columns))
         from_the_left = Strength.STRONG if is_governed else Strength.NONE
         if self.label_scope.reach is Extent.FRAGMENTS:
             from_the_left = max(from_the_left, Strength.WEAK)
@@ -196,13 +218,13 @@ def _strength_of_cell(text: str) -> Strength:
     return max(map(strength_as_label, {whole, last_line}))
 
 
-def _as_most_lines(paragraph: str) -> str:
+def _with_all_possible_breaks(paragraph: str) -> str:
     """Return a paragraph with a tab at each break that its writer could have meant."""
     if "\t" not in paragraph:
         return paragraph
     joined = join_certain_wraps(paragraph)
     breaks = {found.end() for found in _LINE.finditer(joined)} - {len(joined)}
-    # A jotted label keeps its own line, however long the lines around it are.
+    # A label that is no sentence keeps its own line, however long the lines around it are.
     for found in _LINE.finditer(paragraph):
         line, (start, stop) = found[0], found.span()
         if len(line) > _LONGEST_LABEL or ends_in_a_stop(line) or not label_offsets(line):
@@ -211,6 +233,7 @@ def _as_most_lines(paragraph: str) -> str:
             breaks.add(start - 1)
         elif not (start and line[0].islower()) and strength_alone(line) is Strength.STRONG:
             breaks |= {start - 1, stop}
+    # `The password is` and `x.` on the next line are one sentence, however short the lines are.
     one_line = paragraph.replace("\t", " ")
     for start, stop in sentences_giving_values(one_line):
         breaks -= {at for at in range(start, stop) if _JOINS_A_SENTENCE.match(one_line, at)}

@@ -1,4 +1,4 @@
-"""Blanking out stretches of prose."""
+"""Replacing spans of prose with the marker for hidden text."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ Span = tuple[int, int]  # a start and a stop, as in a slice
 
 
 def blanked(prose: str, spans: Iterable[Span]) -> str:
-    """Put OPAQUE_SIGN in place of the spans. Those with only space between them share one."""
+    """Replace the spans with `OPAQUE_MARKER`. Those with only space between them share one."""
     kept: list[str] = []
     end = 0
     for start, stop in sorted(spans):
