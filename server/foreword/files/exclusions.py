@@ -1,7 +1,7 @@
-"""The setting `exclude`: patterns as in .gitignore, and full paths.
+"""Applying the setting `exclude`, which holds patterns as in .gitignore, and full paths.
 
-A pattern that could be meant in two ways excludes what either would. Case is ignored, as Windows
-and macOS ignore it.
+A pattern that has several interpretations excludes what any of them would. Case is ignored, as
+Windows and macOS ignore it.
 """
 
 import os
@@ -13,28 +13,34 @@ from pathlib import Path
 
 from foreword.files.ignores import Ignores, rules_for
 
-_MOST_READINGS = 1000
+_MOST_INTERPRETATIONS = 1000
+_BRACE_CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}")  # `{md,txt}`, with no braces inside
+_REDUNDANT_SLASHES = re.compile(r"/(?:\.?/)+")  # `//`, `/./`
+_TRAILING_WILDCARDS = re.compile(r"(/\**)+$")  # `/`, `/*` or `/**` at the end
 
 
 class Exclusions:
+    """The user's `exclude` patterns, as they apply to the folder `root`."""
+
     def __init__(self, root: Path, patterns: Sequence[str] = ()) -> None:
         self._root = root
-        readings = [reading for pattern in patterns for reading in _readings(pattern.strip())]
-        relative = [form for reading in readings for form in _relative_forms(reading)]
+        globs = [glob for pattern in patterns for glob in _interpretations(pattern.strip())]
+        relative = [form for glob in globs for form in _relative_forms(glob)]
         self._ignores = Ignores(tuple(rules_for(str(root), relative)))
-        # The library folds the case of ASCII letters only.
+        # Dulwich, which matches the patterns, folds the case of ASCII letters only.
         self._caseless = Ignores(tuple(rules_for(str(root).lower(), map(str.lower, relative))))
-        self._full = {form for reading in readings for form in _full_forms(reading, root)}
+        self._full = {form for glob in globs for form in _full_forms(glob, root)}
 
     def hide(self, path: str, is_folder: bool) -> bool:
-        """For a path below the root, in a folder that is not hidden."""
-        is_named = self._ignores.hide(path, is_folder) or self._caseless.hide(
-            path.lower(), is_folder
+        """Tell whether a path below the root is excluded, given that its folder is not."""
+        return (
+            self._ignores.hide(path, is_folder)
+            or self._caseless.hide(path.lower(), is_folder)
+            or self._hide_by_full_path(path)
         )
-        return is_named or self._hide_by_full_path(path)
 
     def cover(self, file: str) -> bool:
-        """For any file, however deep and wherever it lies."""
+        """Tell whether a file anywhere is excluded, itself or through a folder above it."""
         if self._root not in (folders := Path(file).parents):
             return self._hide_by_full_path(file)
         inner = (str(folder) for folder in folders if self._root in folder.parents)
@@ -45,21 +51,21 @@ class Exclusions:
         return any(fnmatchcase(path, form) or fnmatchcase(path, f"{form}/*") for form in self._full)
 
 
-def _readings(pattern: str) -> list[str]:
-    """As written, with backslashes for slashes, and with `{a,b}` as VS Code's globs have it."""
-    readings = list(dict.fromkeys([pattern, pattern.replace("\\", "/")]))
-    for reading in readings:  # it grows, until no braces are left
-        if (choice := re.search(r"\{([^{}]*,[^{}]*)\}", reading)) and len(
-            readings
-        ) < _MOST_READINGS:
-            head, tail = reading[: choice.start()], reading[choice.end() :]
-            readings += [head + option + tail for option in choice[1].split(",")]
-    return readings
+def _interpretations(pattern: str) -> list[str]:
+    """Return a pattern as written, with backslashes as slashes, and with `{a,b}` expanded."""
+    globs = list(dict.fromkeys([pattern, pattern.replace("\\", "/")]))
+    for glob in globs:  # the list grows, until no braces are left
+        choice = _BRACE_CHOICE.search(glob)
+        if choice and len(globs) < _MOST_INTERPRETATIONS:
+            head, tail = glob[: choice.start()], glob[choice.end() :]
+            globs += [head + option + tail for option in choice[1].split(",")]
+    return globs
 
 
 def _relative_forms(pattern: str) -> list[str]:
+    """Return the .gitignore patterns, relative to the root, that a pattern may mean."""
     negation = "!" if pattern.startswith("!") else ""
-    body = re.sub(r"/(?:\.?/)+", "/", pattern.removeprefix("!"))
+    body = _REDUNDANT_SLASHES.sub("/", pattern.removeprefix("!"))
     if body in (".", "./"):
         body = "/*"
     body = body[1:] if body.startswith("./") else body
@@ -68,10 +74,13 @@ def _relative_forms(pattern: str) -> list[str]:
 
 
 def _full_forms(pattern: str, root: Path) -> list[str]:
-    """Full paths, and relative ones that lead somewhere else through a link or `..`."""
+    """Return the `fnmatch` patterns for full paths that a pattern may mean.
+
+    A relative pattern has some only if it leads elsewhere, through a symbolic link or `..`.
+    """
     if not pattern or pattern.startswith("!"):
         return []
-    path = root / os.path.expanduser(re.sub(r"(/\**)+$", "", pattern))  # noqa: PTH111
+    path = root / os.path.expanduser(_TRAILING_WILDCARDS.sub("", pattern))  # noqa: PTH111
     paths = {os.path.realpath(path)}
     if (pattern.startswith("~") or Path(pattern).anchor) and pattern.strip("/*"):
         paths.add(str(path))

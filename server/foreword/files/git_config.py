@@ -1,4 +1,4 @@
-"""The settings of a git repository that say which of its files are private."""
+"""Reading the settings of a git repository that say which of its files are private."""
 
 import os
 from collections.abc import Iterator
@@ -12,21 +12,23 @@ _FALSE = (b"false", b"no", b"off", b"0", b"")
 
 
 class RepositorySettings(NamedTuple):
+    """Where a repository's ignore rules and attributes lie, apart from those in its work tree."""
+
     global_ignore_files: list[Path]  # those that could be in force
     global_attribute_files: list[Path]
     info_folder: Path  # which holds the repository's private `exclude` and `attributes`
     ignores_case: bool
 
 
-def settings_of(marker: Path) -> RepositorySettings:
-    """Read the settings of the repository whose `.git` this is.
+def settings_of(dot_git: Path) -> RepositorySettings:
+    """Read the settings of the repository whose `.git` file or folder is `dot_git`.
 
     The condition of each `includeIf` is taken as met, since to judge one wrongly would let an
     ignored file be read.
     """
-    git_folder = marker
-    if marker.is_file():  # a submodule or a linked worktree
-        git_folder = marker.parent / marker.read_text("utf-8").removeprefix("gitdir:").strip()
+    git_folder = dot_git
+    if dot_git.is_file():  # a submodule or a linked worktree
+        git_folder = dot_git.parent / dot_git.read_text("utf-8").removeprefix("gitdir:").strip()
     if (pointer := git_folder / "commondir").is_file():
         git_folder /= pointer.read_text("utf-8").strip()
     paths = [git_folder / "config", *(file.path for file in StackedConfig.default_backends())]
@@ -34,11 +36,12 @@ def settings_of(marker: Path) -> RepositorySettings:
     none_met, all_met = _configs(existing, is_met=False), _configs(existing, is_met=True)
 
     def files(name: bytes, default: str) -> list[Path]:
+        """Return the file that a setting names, then any that a conditional include names."""
         certain = [value.decode() for value in _values(none_met, name)]
         possible = [value.decode() for value in _values(all_met, name)]
         names = certain[:1] or [get_xdg_config_home_path("git", default)]
         names += [value for value in possible if value not in certain]
-        return [marker.parent / os.path.expanduser(name) for name in names]  # noqa: PTH111
+        return [dot_git.parent / os.path.expanduser(name) for name in names]  # noqa: PTH111
 
     return RepositorySettings(
         files(b"excludesFile", "ignore"),

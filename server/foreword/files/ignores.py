@@ -1,4 +1,8 @@
-"""What git ignores, and what it encrypts before storing it."""
+"""Telling which files git ignores, and which it encrypts before storing them.
+
+Both are taken as private. Ignore rules come from `.gitignore` and the like. Encryption shows in
+`.gitattributes`, as a filter such as `diary/** filter=git-crypt`.
+"""
 
 import io
 import os
@@ -18,16 +22,25 @@ from foreword.errors import UnreadableError
 from foreword.files.git_config import settings_of
 from foreword.text.encoding import decode
 
+# A line of an attributes file: `*.md filter=lfs` or `"my notes/*" filter=crypt`.
 _ATTRIBUTES = re.compile(r'\s*(?:"(?P<quoted>[^"]*)"|(?P<pattern>\S+))(?P<attributes>.*)')
 # A filter can have any name, so it counts as encrypting unless it is known to do something else.
 _HARMLESS_FILTER = re.compile(
-    r"(?!.*crypt).*(?:lfs|annex|media|fat|strip|indent|tab|space|eol|crlf|format|prettier|keyword"
-    r"|date|jupy|ipynb).*",
-    re.IGNORECASE,
+    r"""
+    (?!.*crypt) .*
+    (?: lfs|annex|media|fat                              # stores large files
+      | strip|indent|tab|space|eol|crlf|format|prettier  # tidies
+      | keyword|date                                     # expands keywords
+      | jupy|ipynb                                       # cleans notebooks
+    ) .*
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
 class IgnoreRule(NamedTuple):
+    """One pattern from an ignore or attributes file, with the folder that it applies to."""
+
     folder: str  # with its final separator; the pattern applies below it
     pattern: ignore.Pattern
 
@@ -38,39 +51,31 @@ class IgnoreRule(NamedTuple):
 
 @dataclass(frozen=True)
 class Ignores:
-    """The rules in force in one folder, weakest first."""
+    """Git's ignore rules and encryption rules in force in one folder, weakest first."""
 
     rules: tuple[IgnoreRule, ...] = ()
     ignores_case: bool = False
     # From attribute files. Those that set an encrypting filter exclude, and the others negate.
     filter_rules: tuple[IgnoreRule, ...] = ()
     overriding_filter_rules: tuple[IgnoreRule, ...] = ()  # the repository's own, which always win
-    encrypting_macros: frozenset[str] = frozenset()
+    encrypting_macros: frozenset[str] = frozenset()  # defined as in `[attr]secret filter=crypt`
 
     @classmethod
     def above(cls, root: Path) -> "Ignores":
-        """What the repository around a folder says of the files in it."""
+        """Return the rules that `root` inherits from the folders above it in its repository."""
         tops = [folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")]
         ignores = cls()
         if not tops:
             return ignores
-        way_down = [folder for folder in (root, *root.parents) if folder.is_relative_to(tops[0])]
-        for folder in reversed(way_down[1:]):
+        way_up = [folder for folder in (root, *root.parents) if folder.is_relative_to(tops[0])]
+        for folder in reversed(way_up[1:]):
             ignores = ignores.within(str(folder))
         # The writer chose this folder, so the rules that would hide it whole are set aside.
-        rules = [
-            rule
-            for rule in ignores.rules
-            if not rule.pattern.is_exclude
-            or not any(
-                str(folder).startswith(rule.folder) and rule.matches(str(folder), True)
-                for folder in way_down
-            )
-        ]
-        return replace(ignores, rules=tuple(rules))
+        rules = tuple(rule for rule in ignores.rules if not _hides_any(rule, way_up))
+        return replace(ignores, rules=rules)
 
     def within(self, folder: str) -> "Ignores":
-        """These rules and a folder's own. Raises UnreadableError if those cannot be known."""
+        """Return these rules plus a folder's own. Raise UnreadableError if those are unknown."""
         try:
             is_repository = os.path.lexists(Path(folder, ".git"))
             outer = self._with_repository(folder) if is_repository else self
@@ -83,7 +88,7 @@ class Ignores:
         return replace(inner, rules=(*outer.rules, *rules))
 
     def hide(self, path: str, is_folder: bool) -> bool:
-        """The last rule that matches decides. What lies in a hidden folder is never asked about."""
+        """Tell whether git ignores a path, given that it does not ignore the path's folder."""
         return _last_match_excludes(self.rules, path, is_folder)
 
     def encrypt(self, file: str) -> bool:
@@ -91,6 +96,7 @@ class Ignores:
         return _last_match_excludes(self.filter_rules + self.overriding_filter_rules, file, False)
 
     def _with_repository(self, folder: str) -> "Ignores":
+        """Add the rules from the settings of the repository whose top is `folder`."""
         settings = settings_of(Path(folder, ".git"))
         in_force, *possible = map(_patterns_in, settings.global_ignore_files)
         # A file that may not be in force can add to what is ignored, but takes nothing away.
@@ -108,6 +114,7 @@ class Ignores:
         )
 
     def _with_attributes(self, folder: str, file: Path) -> "Ignores":
+        """Add the rules in an attributes file that turn an encrypting filter on or off."""
         macros, patterns = set(self.encrypting_macros), []
         for found in filter(None, map(_ATTRIBUTES.match, _patterns_in(file))):
             pattern = found["quoted"] or found["pattern"] or ""
@@ -118,6 +125,12 @@ class Ignores:
                 patterns.append(pattern if encrypts else f"!{pattern}")
         rules = (*self.filter_rules, *rules_for(folder, patterns, self.ignores_case))
         return replace(self, filter_rules=rules, encrypting_macros=frozenset(macros))
+
+
+def _hides_any(rule: IgnoreRule, folders: list[Path]) -> bool:
+    return rule.pattern.is_exclude and any(
+        path.startswith(rule.folder) and rule.matches(path, True) for path in map(str, folders)
+    )
 
 
 def _last_match_excludes(rules: tuple[IgnoreRule, ...], path: str, is_folder: bool) -> bool:
@@ -139,6 +152,7 @@ def _sets_encryption(attributes: list[str], macros: set[str]) -> bool | None:
 
 
 def rules_for(folder: str, patterns: Iterable[str], ignores_case: bool = False) -> list[IgnoreRule]:
+    """Compile .gitignore patterns that apply below `folder`, leaving out malformed ones."""
     compiled = (_compile(pattern, ignores_case) for pattern in patterns)
     return [IgnoreRule(folder.rstrip(os.sep) + os.sep, pattern) for pattern in compiled if pattern]
 
@@ -151,7 +165,7 @@ def _compile(pattern: str, ignores_case: bool) -> ignore.Pattern | None:
 
 
 def _as_bytes(name: str) -> bytes:
-    """macOS may store an accent apart from its letter, and keyboards type them as one."""
+    """Encode a name in NFC, since macOS may store an accent apart from its letter."""
     return unicodedata.normalize("NFC", name).encode(errors="surrogateescape")
 
 

@@ -1,4 +1,9 @@
-"""Telling writing from logs, keys and lists of passwords, by a file's name and its opening."""
+"""Telling writing from logs, keys and lists of passwords, by a file's name and its opening.
+
+A skip reason is a phrase, shown to the user, that says why a file is not learned from. A label is a
+word that announces a credential: surely if it is strong (`password`), and perhaps if it is weak
+(`token`).
+"""
 
 import re
 from pathlib import PurePath
@@ -12,47 +17,71 @@ from foreword.text.syntax import Syntax
 OPENING = 4000  # characters by which a file is judged
 
 _MACHINE_NAMES = re.compile(
-    r"(?:(?:dev|test|docs?|build|prod)[-_.])?(?:requirements|constraints)(?:[-_.].*)?\.txt"
-    r"|(?:cmakelists|robots)\.txt"
-    r"|.*\.(?:log(?:\.\w+)?|pem|key|pub|crt|asc|env|lock|csv|tsv|ini|cfg|conf)"
-    r"|\.env.*|\.\w*rc|\.pgpass|id_(?:rsa|dsa|ecdsa|ed25519).*",
-    re.IGNORECASE,
+    r"""
+      # Text files for tools: `dev-requirements.txt`, `robots.txt`
+      (?: (?:dev|test|docs?|build|prod) [-_.] )? (?:requirements|constraints) (?:[-_.].*)? \.txt
+    | (?:cmakelists|robots) \.txt
+      # Logs, keys, data and settings, by suffix
+    | .* \. (?: log(?:\.\w+)? | pem|key|pub|crt|asc | env|lock|csv|tsv|ini|cfg|conf )
+      # `.env.local`, `.netrc`, and SSH keys
+    | \.env.* | \.\w*rc | \.pgpass | id_(?:rsa|dsa|ecdsa|ed25519).*
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _STRONG_LABEL = regex.compile(STRONG)
+# `passwords`, `my secrets`, `logins 2024`
 _ONLY_A_LABEL = regex.compile(rf"(?i:my |api |ssh )?(?:{STRONG}|{WEAK})(?: \d+)?")
 # Weak labels name all sorts of writing (`login.md`, `tokens.md`), but not in these forms.
 _SECRETS = re.compile(r"\bsecrets\b(?! of)|^(?:secret|pins)$", re.IGNORECASE)
 # A name like these is the title of a piece of writing, though it has `secrets` in it.
-_TITLE = re.compile(
-    r"\b(?:chapter|scene|episode)\b|\b(?:ch|act|book) ?(?:\d+|[ivxl]+)\b"
-    r"|\b(?:trade|state|dark|dirty|deadly|beauty|little|kept|keeping|no) secrets\b",
-    re.IGNORECASE,
-)
+_PART_OF_A_BOOK = r"\b(?:chapter|scene|episode)\b|\b(?:ch|act|book) ?(?:\d+|[ivxl]+)\b"
+_IDIOM = r"\b(?:trade|state|dark|dirty|deadly|beauty|little|kept|keeping|no) secrets\b"
+_TITLE = re.compile(f"{_PART_OF_A_BOOK}|{_IDIOM}", re.IGNORECASE)
 _PASSWORDS = re.compile(r"passwords|passwordlist|\blogins", re.IGNORECASE)
 
+# How an encrypted file begins.
 _ENCRYPTED = re.compile(
-    r"\s*(?:-----BEGIN (?:PGP MESSAGE|AGE ENCRYPTED)|\$ANSIBLE_VAULT;|VimCrypt~|U2FsdGVkX1"
-    r"|age-encryption\.org/)"
+    r"""
+    \s* (?: -----BEGIN[ ] (?: PGP[ ]MESSAGE | AGE[ ]ENCRYPTED )
+          | \$ANSIBLE_VAULT;
+          | VimCrypt~
+          | U2FsdGVkX1            # OpenSSL's `Salted__`, in Base64
+          | age-encryption\.org/
+        )
+    """,
+    re.VERBOSE,
 )
-# By a quick sign of each, the lines that show a part of a file to be encrypted when it is saved.
+# The lines which show that part of a file is encrypted when it is saved. Each key is a substring
+# that is quicker to look for first.
 _ENCRYPTED_PARTS = {
     "-----BEGIN": re.compile(r"^[ \t]*-----BEGIN (?:PGP MESSAGE|AGE ENCRYPTED)", re.MULTILINE),
     ":crypt:": re.compile(r"^\*+ .*:crypt:", re.MULTILINE),  # org-crypt's tag
     "🔐": re.compile(r"🔐[αβ] "),  # Obsidian's Meld Encrypt
 }
+# The first line of a key or certificate, in PEM's format or PuTTY's.
 _KEY_BLOCK = re.compile(r"^-----BEGIN [A-Z ]*(?:KEY|CERTIFICATE)|^PuTTY-User-Key", re.MULTILINE)
+# A time such as `12:30:05.123Z`, near the start of a line.
 _TIME = re.compile(r".{0,30}?\b\d\d:\d\d:\d\d\S*")
 _LEVEL = r"(?:DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL|TRACE)\b"
-# A level, a process (`sshd[12]:`, `host kernel:`), a tag (`[main]`) or a field (`user=sam`).
-_LOG_SIGN = re.compile(
-    rf"{_LEVEL}|\w\[\d+\]|^ [a-z][\w.-]* [a-z][\w./-]*: |^\W*\[[a-z][\w:./ -]*\]|\w=\S"
+# What follows the time in a log, and not in a journal.
+_LOG_FIELD = re.compile(
+    rf"""
+      {_LEVEL}
+    | \w \[ \d+ \]                                   # a process: `sshd[12]`
+    | ^ [ ] [a-z][\w.-]* [ ] [a-z][\w./-]* : [ ]     # a host and a process: ` pi kernel: `
+    | ^ \W* \[ [a-z][\w:./ -]* \]                    # a tag: `[main]`
+    | \w=\S                                          # a field: `user=sam`
+    """,
+    re.VERBOSE,
 )
-_MACHINE_WORD = re.compile(r"[/_]|[a-z]\d|\d\.\d+\.\d")
+_MACHINE_WORD = re.compile(r"[/_]|[a-z]\d|\d\.\d+\.\d")  # `/var`, `eth0`, `10.0.1`
+# A line that opens with a log level, or is a setting or a requirement: `port=80`, `numpy>=2`.
 _MACHINE_LINE = re.compile(rf"\W?{_LEVEL}|[\w.\[\] -]{{1,50}}[=><~]=?\S+$")
+_WORD_BOUNDARY = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")  # in `my_notes` and `myNotes`
 
 
 def skip_reason_for_name(name: str) -> str | None:
-    """Why a file of this name is not learned from, if it is not."""
+    """Return why a file of this name is not learned from, or None if it may be."""
     if _MACHINE_NAMES.fullmatch(name):
         return "not writing"
     words = _words_in(PurePath(name).stem)
@@ -62,50 +91,54 @@ def skip_reason_for_name(name: str) -> str | None:
 
 
 def is_folder_of_secrets(name: str) -> bool:
-    """`Passwords` is, and `password-manager` is not."""
+    """Tell whether a folder is named as holding secrets: `Passwords`, not `password-manager`."""
     return _labels_secrets(_words_in(name))
 
 
 def lies_among_secrets(folder: PurePath) -> bool:
-    """For a folder that the writer chose, only a name that says nothing else counts."""
+    """Tell whether a folder that the writer chose is, or lies in, a folder of secrets.
+
+    Since it was chosen, only a name that is a label and nothing more counts.
+    """
     names = (part for part in folder.parts if _ONLY_A_LABEL.fullmatch(_words_in(part)))
     return any(map(is_folder_of_secrets, names))
 
 
 def skip_reason_for_text(opening: str, syntax: Syntax) -> str | None:
-    """Why a file that begins so is not learned from, if it is not."""
+    """Return why a file that begins with `opening` is not learned from, or None if it may be."""
     opening = opening.replace("\0", "").removeprefix("\ufeff")
     if _ENCRYPTED.match(opening):
         return "encrypted"
     if syntax.marks_code:
         return None
     lines = [line for line in opening.splitlines() if line.strip()]
-    if _KEY_BLOCK.search(opening) or sum(map(_is_a_machines, lines)) > len(lines) / 2:
+    if _KEY_BLOCK.search(opening) or sum(map(_is_machine_written, lines)) > len(lines) / 2:
         return "not writing"
     return None
 
 
 def has_encrypted_parts(text: str) -> bool:
     """Tell whether an editor may show parts of a text that are encrypted on disk."""
-    return any(sign in text and line.search(text) for sign, line in _ENCRYPTED_PARTS.items())
+    return any(clue in text and line.search(text) for clue, line in _ENCRYPTED_PARTS.items())
 
 
-def _is_a_machines(line: str) -> bool:
+def _is_machine_written(line: str) -> bool:
     if time := _TIME.match(line):  # journals and transcripts have times too
         entry = line[time.end() :]
         is_words = is_full_sentence(entry) or not _MACHINE_WORD.search(entry)
-        return bool(_LOG_SIGN.search(entry)) or not is_words
+        return bool(_LOG_FIELD.search(entry)) or not is_words
     return bool(_MACHINE_LINE.match(line))
 
 
 def _labels_secrets(words: str) -> bool:
+    """Tell whether the words of a file's or folder's name announce credentials."""
     if _PASSWORDS.search(words):
         return True
     strength = strength_as_label(words)
-    return strength is Strength.STRONG or bool(
-        strength and _SECRETS.search(words) and not _TITLE.search(words)
-    )
+    if strength is Strength.WEAK:
+        return bool(_SECRETS.search(words)) and not _TITLE.search(words)
+    return strength is Strength.STRONG
 
 
 def _words_in(name: str) -> str:
-    return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).strip()
+    return _WORD_BOUNDARY.sub(" ", name).strip()

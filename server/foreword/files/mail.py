@@ -1,4 +1,4 @@
-"""Stored mail: .eml files, mboxes and Maildirs, read by the standard library."""
+"""Reading stored mail (.eml files, mboxes and Maildirs), to get what each sender wrote."""
 
 import codecs
 import email
@@ -18,6 +18,7 @@ from foreword.text.document import Document
 from foreword.text.markers import OPAQUE_MARKER, QUOTE_MARKER
 from foreword.text.syntaxes import MAIL
 
+# `archive.mbox`, `Inbox`, `Sent Items`
 _MBOX_NAME = re.compile(r".*\.mbo?x|mbox|inbox|sent(?:[ -](?:mail|items|messages))?", re.IGNORECASE)
 _LONGEST_HEADER = 100_000  # bytes
 # Mail that names these is nearly always in Windows-1252, as the WHATWG Encoding Standard has it.
@@ -31,6 +32,7 @@ def is_maildir(folder: str) -> bool:
 
 
 def is_mail(path: str) -> bool:
+    """Tell whether a file is an .eml file, an mbox, or a message in a Maildir."""
     folder, name = os.path.split(path)
     if name.lower().endswith(".eml") or _is_mbox(path):
         return True
@@ -54,7 +56,10 @@ def headers_of(message: bytes) -> Message:
 
 
 def unquoted_prose(message: bytes) -> str:
-    """What its sender wrote, less secrets. It is empty if there is no plain text."""
+    """Return the prose that a message's sender wrote, without quotes, signature or secrets.
+
+    It is empty if the message is damaged or has no plain text.
+    """
     try:
         parsed = email.message_from_bytes(message, policy=email.policy.default)
         body = parsed.get_body(("plain",))
@@ -69,7 +74,7 @@ def unquoted_prose(message: bytes) -> str:
 
 
 def _is_mbox(path: str) -> bool:
-    """Thunderbird gives its mboxes no suffix, and keeps an index beside each."""
+    """Tell whether a file is an mbox. Thunderbird's have no suffix, but an index beside them."""
     name = os.path.basename(path)  # noqa: PTH119
     return bool(_MBOX_NAME.fullmatch(name)) or ("." not in name and os.path.lexists(f"{path}.msf"))
 

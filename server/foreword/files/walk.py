@@ -1,4 +1,4 @@
-"""Going through a folder, and saying of each thing in it why it is left out, if it is."""
+"""Walking a folder to find the files to learn from, with a reason for each one skipped."""
 
 import os
 import sys
@@ -22,16 +22,18 @@ _WINDOWS_PLACEHOLDER, _MACOS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000, 0x400000
 
 
 def is_in_the_cloud(status: os.stat_result) -> bool:
-    """Whether a file is only a placeholder, which reading it would download."""
+    """Tell whether a file is only a placeholder, so that reading it would download it."""
     on_windows = getattr(status, "st_file_attributes", 0) & _WINDOWS_PLACEHOLDER
     return bool(on_windows or getattr(status, "st_flags", 0) & _MACOS_PLACEHOLDER)
 
 
 class Visit(NamedTuple):
+    """A file or folder that a walk came to, and why it was skipped, if it was."""
+
     path: str
     is_folder: bool
-    skip_reason: str | None = None  # the rule by which it is left out
-    error: str | None = None  # what kept a folder from being read; it goes on from the name
+    skip_reason: str | None = None  # such as "hidden" or "ignored by git"
+    error: str | None = None  # why a folder could not be read, worded to follow its name
 
     @property
     def is_wanted_file(self) -> bool:
@@ -40,9 +42,15 @@ class Visit(NamedTuple):
 
 @dataclass(frozen=True)
 class Walk:
+    """An iterable with a `Visit` for each file and folder under `root`.
+
+    A skipped folder is reported, but not entered. A folder that turns out to be unreadable gets a
+    further visit, with the error.
+    """
+
     root: Path  # resolved
     exclusions: Exclusions
-    # From a file's name to that under which it is judged, or None if its kind is not supported.
+    # Gives the name to judge a file by (`a.txt` for `a.txt.gz`), or None if it is unsupported.
     plain_name: Callable[[str], str | None]
     enters_folders: bool = True
     follows_links_to_files: bool = False
@@ -51,6 +59,7 @@ class Walk:
         if lies_among_secrets(self.root):
             yield Visit(str(self.root), True, "named as holding secrets")
             return
+        # The folders still to enter, each with the git rules of the folder above.
         folders: list[tuple[str, Ignores | None]] = [(str(self.root), None)]
         while folders:
             folder, outer = folders.pop()

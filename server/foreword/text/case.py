@@ -4,6 +4,7 @@ import unicodedata
 
 import regex
 
+# Combining accents, which NFD separates from their letters.
 _ACCENTS = regex.compile(r"[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i"}
@@ -12,28 +13,32 @@ _PLAIN_LETTERS = str.maketrans(
 
 
 def lower(word: str) -> str:
-    """Lower case that keeps a word's length, and treats a prefix as it does the whole word."""
+    """Return a word in lower case, keeping its length.
+
+    Unlike with `str.lower`, a prefix of the word always gives a prefix of the result.
+    """
     if word.isascii():
         return word.lower()
     return word.replace("İ", "i").lower().replace("ς", "σ")
 
 
 def fold(word: str) -> str:
-    """The word without capitals or accents. Vocabularies are sorted by this key."""
+    """Return a word without capitals or accents. Vocabularies are sorted by this key."""
     if word.isascii():
         return word.lower()
     return _ACCENTS.sub("", unicodedata.normalize("NFD", lower(word)))
 
 
 def plain(word: str) -> str:
-    """`fold`, and also the letters whose strokes are no accents: `Łukasz` gives `lukasz`."""
+    """Fold a word, and also replace letters such as `ł` and `ß`: `Łukasz` gives `lukasz`."""
     return word.lower() if word.isascii() else fold(word).translate(_PLAIN_LETTERS)
 
 
 def capitalise(word: str) -> str:
-    """Raise the first letter, except in names such as `iPhone`."""
+    """Return a word with a capital first letter, unless it has a capital, as `iPhone` does."""
     return word[0].title() + word[1:] if word.islower() else word
 
 
 def is_shouted(prefix: str) -> bool:
+    """Tell whether a prefix is all in capitals, and has at least two letters."""
     return prefix.isupper() and sum(map(str.isalpha, prefix)) > 1

@@ -1,4 +1,13 @@
-"""A document: lines grouped into blocks, so that work follows the size of an edit."""
+"""A document, held as lines grouped into blocks, so that an edit costs little in a long file.
+
+A block is a run of lines that can be parsed alone: usually a paragraph, a heading or a list item.
+Each keeps the two things that it needs from the text above it. One is the syntax's state, such as
+"a code fence is open". The other is the label scope: how much of the text is hidden as secret
+because a label such as `Passwords:` stands above (see `secrets/redaction.py`).
+
+A long table, quote or the like is split into several blocks. The start of a block in the middle of
+such a construct is called a cut.
+"""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +21,7 @@ from foreword.text.secrets.labels import LABEL_REACH, possible_label_offsets
 from foreword.text.secrets.redaction import EMPTY_SCOPE, LabelScope, redact
 from foreword.text.syntax import TOP, BlockStart, State, Syntax, clipped
 
-# In characters. A longer document is followed, but not read: War and Peace has 3 million.
+# In characters. A longer document is kept in sync, but not read. War and Peace has 3 million.
 LONGEST_DOCUMENT = 20_000_000
 # A table, quote or the like is cut into blocks of about this size.
 _BLOCK_SIZE = 2000
@@ -21,17 +30,20 @@ _LONGEST_BLOCK = 4 * _BLOCK_SIZE
 # A block that is longer than this even so, being one line, is read in parts.
 PART_SIZE = 20_000
 
+# A line with its end, or a last line that has none.
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Position(NamedTuple):
+    """A line number and a `str` index into that line, both counted from 0."""
+
     line: int
     column: int
 
 
 class BlockChange(NamedTuple):
-    """From block `first` on, `removed` blocks gave way to `added` new ones."""
+    """The effect of an edit: from block `first` on, `added` blocks replaced `removed` ones."""
 
     first: int
     removed: int
@@ -39,7 +51,7 @@ class BlockChange(NamedTuple):
 
 
 class Checkpoint(NamedTuple):
-    """All that the text above a block means for reading it."""
+    """Everything that the text above a block contributes to reading it."""
 
     state: State = TOP
     label_scope: LabelScope = EMPTY_SCOPE
@@ -49,21 +61,30 @@ AT_THE_TOP = Checkpoint()
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines with their ends. Only LF, CRLF and CR end one, and the last has no end."""
+    """Split text into lines that keep their ends.
+
+    Only LF, CRLF and CR end a line. The last line has no end, so it may be empty.
+    """
     lines = _LINE.findall(text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text))
     return lines if lines and not lines[-1].endswith(("\r", "\n")) else [*lines, ""]
 
 
 class Document:
+    """The text of a file or buffer, which takes edits and gives each block's prose.
+
+    Prose is the text without markup or secrets. It is worked out when asked for. An edit updates
+    only the blocks' boundaries and checkpoints, and reports which blocks changed.
+    """
+
     def __init__(self, text: str, syntax: Syntax, start: Checkpoint = AT_THE_TOP) -> None:
-        """`start` is for text that is the rest of a longer one."""
+        """Group `text` into blocks. Pass `start` if it continues a longer text."""
         self.syntax = syntax
         self._start = start
-        # A block with a label is parsed for its taint, and often wanted again for its prose.
-        self._redact_again = lru_cache(maxsize=8)(partial(_redacted, syntax))
+        # A block with a label is parsed for its scope, and often wanted again for its prose.
+        self._redact_cached = lru_cache(maxsize=8)(partial(_redacted, syntax))
         self.lines = split_lines(text)
         self.size = len(text)
-        self._group()
+        self._group_all()
 
     @property
     def is_too_long(self) -> bool:
@@ -79,7 +100,7 @@ class Document:
 
     @property
     def label_scope_at_end(self) -> LabelScope:
-        return self._taints[-1]
+        return self._label_scopes[-1]
 
     def block_at(self, line: int) -> int:
         return int(self._bounds.searchsorted(line, "right")) - 1
@@ -88,12 +109,14 @@ class Document:
         return range(self._bounds[block], self._bounds[block + 1])
 
     def size_of(self, block: int) -> int:
-        return sum(map(len, self._text_of(block)))
+        """Return a block's length in characters."""
+        return sum(map(len, self._source_of(block)))
 
     def last_block(self) -> tuple[str, Checkpoint]:
-        """Return the last block's text and checkpoint, from which to read on when more comes."""
+        """Return the last block's text and checkpoint, from which to resume when more comes."""
         last = self.block_count - 1
-        return "".join(self._text_of(last)), Checkpoint(self._states[last][0], self._taints[last])
+        state, _ = self._states[last]
+        return "".join(self._source_of(last)), Checkpoint(state, self._label_scopes[last])
 
     def all_prose(self, blocks: int | None = None) -> Iterator[str]:
         """Yield the prose of every block, or of the first so many, leaving out what is empty."""
@@ -101,14 +124,17 @@ class Document:
             yield from filter(None, self.prose(block))
 
     def read(self, block: int, lines: list[str], cursor: str | None = None) -> str:
-        """The prose, less secrets, that `lines` would give if they were the block."""
+        """Return the prose that `lines` would give if they stood in place of the block.
+
+        `cursor` is a character in them that marks where the writer is, as for `redact`.
+        """
         return self._redact(block, lines, cursor)[0]
 
     def prose(self, block: int) -> Iterator[str]:
-        """A block's prose, less secrets. It comes in parts, of which most blocks have one."""
+        """Yield a block's prose: in one part, or in several if it is longer than `PART_SIZE`."""
         if self.is_too_long:
             return
-        lines = self._text_of(block)
+        lines = self._source_of(block)
         if self.size_of(block) <= PART_SIZE:
             yield self.read(block, lines)
             return
@@ -119,24 +145,34 @@ class Document:
                 return  # it is code, which the next part would not show
 
     def take(self, rows: range, characters: int) -> list[str]:
-        """The lines in `rows`, in that order, until they hold so many characters."""
+        """Return the lines numbered in `rows`, in that order, up to a total of `characters`.
+
+        `rows` may count down. The line that does not fit is shortened at its far end.
+        """
         taken = []
         for row in rows:
-            if len(line := self.lines[row]) > characters:
-                part = line[:characters] if rows.step > 0 else line[len(line) - characters :]
-                # A cut word would be learned as a word.
-                taken.append(part.rpartition(" ")[0] if rows.step > 0 else part.partition(" ")[2])
+            line = self.lines[row]
+            if len(line) > characters:
+                # Shorten it at a space, since half a word would be learned as a word.
+                if rows.step > 0:
+                    taken.append(line[:characters].rpartition(" ")[0])
+                else:
+                    taken.append(line[len(line) - characters :].partition(" ")[2])
                 break
             taken.append(line)
             characters -= len(line)
         return taken
 
     def edit(self, start: Position, end: Position, text: str) -> BlockChange:
+        """Replace the text from `start` to `end`, and return which blocks changed.
+
+        Most keystrokes cannot move a block's start, and skip the regrouping.
+        """
         was_too_long, old_count = self.is_too_long, self.block_count
         old_line = self.lines[start.line]
         first, last, new = self._replace_lines(start, end, text)
         if was_too_long or self.is_too_long:
-            self._group()
+            self._group_all()
             return BlockChange(0, old_count, self.block_count)
         is_in_one_line = first == last and len(new) == 1
         if (
@@ -147,13 +183,13 @@ class Document:
             change = BlockChange(self.block_at(first), 1, 1)
         else:
             change = self._regroup(first, last, len(new) - (last + 1 - first))
-        return self._spread_taint(change)
+        return self._propagate_label_scope(change)
 
-    def _text_of(self, block: int) -> list[str]:
+    def _source_of(self, block: int) -> list[str]:
         return self.lines[self._bounds[block] : self._bounds[block + 1]]
 
     def _is_cut_near_label(self, block: int) -> bool:
-        """Tell whether a block begins or ends inside a paragraph, and within a label's reach."""
+        """Tell whether a block begins or ends at a cut that has a label near it."""
         edges = range(block, min(block + 2, self.block_count))
         cuts = (int(self._bounds[edge]) for edge in edges if self._states[edge][1])
         return any(map(self._is_near_label, cuts))
@@ -166,7 +202,7 @@ class Document:
     def _replace_lines(
         self, start: Position, end: Position, text: str
     ) -> tuple[int, int, list[str]]:
-        """The first and last line that were replaced, and what took their place."""
+        """Apply an edit to `lines`. Return the first and last line replaced, and the new lines."""
         first, last = start.line, end.line
         head, tail = self.lines[first][: start.column], self.lines[last][end.column :]
         if head and first == last and text.isprintable():
@@ -182,30 +218,42 @@ class Document:
         self.lines[first : last + 1] = new
         return first, last, new
 
-    def _group(self) -> None:
+    def _group_all(self) -> None:
         top = BlockStart(0, self._start.state)
         starts = [top] if self.is_too_long else self._choose_starts(top, len(self.lines), set())
         # Each block's first line, then the number of lines.
         self._bounds = np.array([*(start.line for start in starts), len(self.lines)])
+        # Each block's syntax state, and whether it starts at a cut.
         self._states = [(start.state, start.is_inner) for start in starts]
-        # The taint on each block, then on the end.
-        self._taints = [self._start.label_scope] + [EMPTY_SCOPE] * len(starts)
+        # The label scope at the start of each block, then at the end of the document.
+        self._label_scopes = [self._start.label_scope] + [EMPTY_SCOPE] * len(starts)
         if not self.is_too_long:
-            self._spread_taint(BlockChange(0, len(starts), len(starts)))
+            self._propagate_label_scope(BlockChange(0, len(starts), len(starts)))
 
     def _choose_starts(self, first: BlockStart, stop: int, old_cuts: set[int]) -> list[BlockStart]:
-        """The blocks from `first` up to a line. Old cuts are kept, so that few blocks change."""
+        """Choose where blocks start, from `first` up to the line `stop`.
+
+        Every outer start that the syntax offers is taken. An inner one becomes a cut once the block
+        has `_BLOCK_SIZE` characters, unless that would separate a label from its value. At
+        `_LONGEST_BLOCK` it does so regardless.
+
+        `old_cuts` are the lines at which blocks started before an edit. They are preferred, so that
+        few blocks change. For example, a code block with 50 lines of 100 characters is cut at lines
+        20 and 40. Deleting line 5 moves those cuts to 19 and 39, where they stay, and only the
+        first block changes. Cutting afresh at 20 and 40 would change all three.
+        """
         window = self.lines[first.line : stop]
         offsets = np.cumsum([0, *map(len, window)]).tolist()
         chosen = [first]
         block_offset, was_forced = 0, False
-        whole_offset = -_BLOCK_SIZE if first.is_inner else 0  # where the table or quote began
+        construct_offset = -_BLOCK_SIZE if first.is_inner else 0  # where the table or quote began
         for row, state, is_inner in self.syntax.block_starts(window, first.state):
             line, offset = first.line + row, offsets[row]
-            is_kept = line in old_cuts and offset - whole_offset >= _BLOCK_SIZE // 2
+            # An old cut is dropped if it has come close to the construct's beginning.
+            is_kept = line in old_cuts and offset - construct_offset >= _BLOCK_SIZE // 2
             size = offset - block_offset
             is_due = is_kept or size >= _BLOCK_SIZE
-            # Where labels left no better place, an old cut stays, or all below it would move.
+            # An old cut that was forced near a label stays too, or all the cuts below would move.
             is_forced = size >= _LONGEST_BLOCK or (
                 is_kept and (was_forced or size >= _LONGEST_BLOCK // 2)
             )
@@ -213,30 +261,46 @@ class Document:
                 chosen.append(BlockStart(line, state, is_inner))
                 block_offset, was_forced = offset, is_inner and size >= _LONGEST_BLOCK
             if not is_inner:
-                whole_offset = offset
+                construct_offset = offset
         return chosen
 
     def _regroup(self, first_line: int, last_line: int, growth: int) -> BlockChange:
-        """Parse from a little before an edit until old and new blocks fall into step again."""
+        """Find the blocks' starts again after an edit, parsing as few lines as possible.
+
+        The edit replaced the lines from `first_line` to `last_line`, and added `growth` lines.
+        Parsing begins two blocks earlier, since an edit can join a block to the one above. It
+        ends once a block below the edit starts at the same text and in the same state as before,
+        because all that follows must then be unchanged.
+
+        For example, take seven Markdown paragraphs, A to G, which are blocks 0 to 6:
+
+        - A blank line is typed in the middle of D. Parsing B to F gives B, C, D1, D2, E, F. E
+          starts as it did, and B and C are the same, so the result is `BlockChange(3, 1, 2)`.
+        - A code fence is opened at the start of D. Now neither E nor F starts a block, so the
+          window widens, here to the end. D to G become one block: `BlockChange(3, 4, 1)`.
+        """
         first, last = self.block_at(first_line), self.block_at(last_line)
-        old = self._bounds.copy()
+        old = self._bounds.copy()  # the old starts, with the line numbers that they now have
         old[last + 1 :] += growth
+        # The old blocks from `low` up to `high` are the ones to replace.
         low, high = max(first - 2, 0), last + 1
-        if first_line < (reach := self.syntax.header_reach(self.lines[0])):
-            low, high = 0, high + int(old[high:].searchsorted(reach))
+        header_lines = self.syntax.header_reach(self.lines[0])
+        if first_line < header_lines:  # the edit may move the end of the front matter
+            low, high = 0, high + int(old[high:].searchsorted(header_lines))
 
         def old_start(block: int) -> BlockStart:
             return BlockStart(int(old[block]), *self._states[block])
 
-        least = high
+        # Widen the window until it holds an old start below the edit, or reaches the end.
+        first_untouched = high
         while True:
             stop = min(high + 2, self.block_count)
             old_cuts = {*old[low : first + 1].tolist(), *old[last + 1 : stop].tolist()}
             starts = self._choose_starts(old_start(low), old[stop], old_cuts)
             known = set(starts)
-            in_step = [block for block in range(least, stop) if old_start(block) in known]
-            if in_step or stop == self.block_count:
-                high = in_step[0] if in_step else stop
+            unchanged = [b for b in range(first_untouched, stop) if old_start(b) in known]
+            if unchanged or stop == self.block_count:
+                high = unchanged[0] if unchanged else stop
                 break
             high += 2 * (high - low)
         starts = [start for start in starts if start.line < old[high]]
@@ -246,31 +310,36 @@ class Document:
             low, starts = low + 1, starts[1:]
         self._bounds = np.concatenate([old[:low], [start.line for start in starts], old[high:]])
         self._states[low:high] = [(start.state, start.is_inner) for start in starts]
-        self._taints[low + 1 : high] = [EMPTY_SCOPE] * (len(starts) - 1)
+        # These are placeholders, which `_propagate_label_scope` fills in.
+        self._label_scopes[low + 1 : high] = [EMPTY_SCOPE] * (len(starts) - 1)
         return BlockChange(low, high - low, len(starts))
 
-    def _spread_taint(self, change: BlockChange) -> BlockChange:
-        """A label's reach may go past the blocks that changed. Those that it does change too."""
+    def _propagate_label_scope(self, change: BlockChange) -> BlockChange:
+        """Update the label scopes from the changed blocks down, until one is as it was.
+
+        Return `change`, extended over the further blocks whose scope changed. Typing `Passwords:`
+        above a list, for example, changes the prose of each of its items.
+        """
         changed_end = change.first + change.added
         block = change.first
         while block < self.block_count:
-            label_scope = self._taint_after(block)
+            label_scope = self._label_scope_after(block)
             block += 1
-            if block >= changed_end and label_scope == self._taints[block]:
+            if block >= changed_end and label_scope == self._label_scopes[block]:
                 break
-            self._taints[block] = label_scope
+            self._label_scopes[block] = label_scope
         further = block - changed_end
         return BlockChange(change.first, change.removed + further, change.added + further)
 
-    def _taint_after(self, block: int) -> LabelScope:
-        lines = list(map(clipped, self._text_of(block)))
-        if self._taints[block] == EMPTY_SCOPE and not _may_hold_label(lines):
+    def _label_scope_after(self, block: int) -> LabelScope:
+        lines = list(map(clipped, self._source_of(block)))
+        if self._label_scopes[block] == EMPTY_SCOPE and not _may_hold_label(lines):
             return EMPTY_SCOPE
         return self._redact(block, lines, None)[1]
 
     def _redact(self, block: int, lines: list[str], cursor: str | None) -> tuple[str, LabelScope]:
         state, _ = self._states[block]
-        return self._redact_again(tuple(lines), state, self._taints[block], cursor)
+        return self._redact_cached(tuple(lines), state, self._label_scopes[block], cursor)
 
 
 def _redacted(
@@ -288,7 +357,10 @@ def _may_hold_label(lines: list[str]) -> bool:
 
 
 def _join_and_split(head: str, text: str, tail: str) -> list[str]:
-    """`split_lines` of the three, without searching the parts of lines that may be huge."""
+    """Return `split_lines(head + text + tail)` without searching `head` and `tail`.
+
+    Each of those is part of one line, and may be huge.
+    """
     if tail == "\r\n":
         text, tail = text + tail, ""
     lines = split_lines(head[-1:] + text + tail[:1])
@@ -300,11 +372,12 @@ def _join_and_split(head: str, text: str, tail: str) -> list[str]:
 
 
 def _parts_of(text: str) -> Iterator[str]:
-    """Cut after a sentence, or else after a word."""
+    """Yield parts of at most `PART_SIZE`, each ending after a sentence or else after a word."""
     start = 0
     while len(text) - start > PART_SIZE:
         limit = start + PART_SIZE
-        gap = text.rfind(". ", limit - 1000, limit) + 1 or text.rfind(" ", start + 1, limit)
+        period = text.rfind(". ", limit - 1000, limit)
+        gap = period + 1 if period >= 0 else text.rfind(" ", start + 1, limit)
         stop = gap + 1 if gap > start else limit
         yield text[start:stop]
         start = stop

@@ -1,4 +1,4 @@
-"""The small English words by which a sentence shows its grammar."""
+"""The commonest English function words, whose presence suggests that text is a sentence."""
 
 FUNCTION_WORDS = frozenset(
     """

@@ -1,7 +1,8 @@
 """Telling where a paragraph was wrapped from where its writer began a new line.
 
-In prose, a tab stands at each line break. Both functions turn some tabs into spaces, so offsets
-stay as they are. A break that only one of them joins is in doubt, and is read both ways.
+In prose, a tab stands at each line break. `join_possible_wraps` and `join_certain_wraps` turn some
+tabs into spaces, so offsets stay as they are. A break that only the first joins is in doubt, and
+the search for secrets reads it both ways.
 """
 
 from collections.abc import Callable
@@ -13,9 +14,10 @@ from foreword.text.function_words import FUNCTION_WORDS
 
 # In characters. A narrower column of lines may as well be a list.
 NARROWEST_MARGIN = 40
-_ENDS_IN_A_STOP = regex.compile(r"(?r)[.!?…।؟][\"'”’»)]*\s*")
-_ENDS_IN_A_VALUE = regex.compile(r"(?r)[:=] ?\S{1,80}")
-_NAME_OF_A_VALUE = regex.compile(r"\S{1,40}: ")
+# With `(?r)`, `match` works backwards from the end of the text.
+_ENDS_IN_A_STOP = regex.compile(r"(?r)[.!?…।؟][\"'”’»)]*\s*")  # `so.`, `so?”`
+_ENDS_IN_A_VALUE = regex.compile(r"(?r)[:=] ?\S{1,80}")  # `code: 4417`
+_KEY_OF_A_VALUE = regex.compile(r"\S{1,40}: ")  # `Notes: `
 
 
 def join_possible_wraps(paragraph: str) -> str:
@@ -24,17 +26,19 @@ def join_possible_wraps(paragraph: str) -> str:
 
 
 def join_certain_wraps(prose: str) -> str:
-    """Join the lines that a margin has surely parted, leaving the breaks that could be meant."""
+    """Join the lines that were surely wrapped, leaving the breaks that could be meant."""
     if "\t" not in prose:
         return prose
     return "\n".join(_join(paragraph, _is_surely_wrap) for paragraph in prose.split("\n"))
 
 
 def ends_in_a_stop(text: str) -> bool:
+    """Tell whether text ends as a sentence does, perhaps inside quotes or brackets."""
     return bool(_ENDS_IN_A_STOP.match(text))
 
 
 def _join(paragraph: str, is_wrap: Callable[[str, str, int], bool]) -> str:
+    """Replace each tab by a space if `is_wrap(line, next line, paragraph's width)` holds."""
     if "\t" not in paragraph:
         return paragraph
     lines = paragraph.split("\t")
@@ -75,4 +79,4 @@ def _opens_statement(line: str) -> bool:
     """Tell whether a line begins as `We met` or `Notes: ` does."""
     first_word, _, rest = line.partition(" ")
     is_opener = first_word != "I" and first_word.lower() in FUNCTION_WORDS and rest[:1].islower()
-    return is_opener or bool(_NAME_OF_A_VALUE.match(line))
+    return is_opener or bool(_KEY_OF_A_VALUE.match(line))
