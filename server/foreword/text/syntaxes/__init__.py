@@ -1,4 +1,9 @@
-"""The one registry that picks a document's syntax, for the server, learner and builder."""
+"""The supported document formats, and the choice of one for a file or an editor's buffer.
+
+Each format implements `text.syntax.Syntax`, in one of two ways. Markdown, MDX, plain text and
+commit messages go through a CommonMark parser (`markdown`). The others are read a line at a time
+(`linewise`).
+"""
 
 from pathlib import PurePath
 
@@ -23,18 +28,22 @@ SYNTAXES: list[Syntax] = [
 
 
 def syntax_of_file(name: str) -> Syntax | None:
-    """None for a kind of file that is not read."""
+    """Return the syntax for a file name's suffix, or None if such files are not learned from."""
     suffix = name[name.rfind(".") :].lower()
     return next((syntax for syntax in SYNTAXES if suffix in syntax.suffixes), None)
 
 
 def syntax_of_buffer(language_id: str, path: PurePath | None) -> Syntax:
-    """A client sends what its user has configured it to, so an unknown language is prose too."""
+    """Return the syntax for a document that is open in an editor.
+
+    A special file name decides first, then the editor's language id. An unknown language is taken
+    as plain text, since a client sends only the documents that its user has asked for.
+    """
     language = language_id.partition(".")[0]  # Neovim's may be compound: `markdown.pandoc`
     by_name = [syntax for syntax in SYNTAXES if path and path.name in syntax.file_names]
     by_language = [syntax for syntax in SYNTAXES if language in syntax.language_ids]
     syntax = [*by_name, *by_language, PLAIN][0]
-    # An editor calls a file plain text if it lacks the format, and MDX Markdown.
+    # An editor that lacks a format calls it plain text, or Markdown if it is MDX.
     by_suffix = syntax_of_file(path.name) if path else None
     is_finer = syntax is PLAIN or (syntax is MARKDOWN and isinstance(by_suffix, Mdx))
     return by_suffix if by_suffix and is_finer else syntax

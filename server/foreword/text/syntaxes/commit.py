@@ -7,6 +7,7 @@ from foreword.text.markers import OPAQUE_MARKER
 from foreword.text.syntax import BlockStart, Paragraph, PartialLink, State
 from foreword.text.syntaxes.plain import Plain
 
+# The scissors line of `git commit --verbose`, or a diff's own first line.
 _DIFF_BEGINS = re.compile(r"# -+ >8 -+|diff --git ")
 _TRAILERS = (
     *("Signed-off-by:", "Co-authored-by:", "Reviewed-by:", "Acked-by:", "Tested-by:"),
@@ -16,6 +17,8 @@ _IN_DIFF: State = "diff"  # which nothing ends
 
 
 class Commit(Plain):
+    """A commit message. Comment lines and the diff are not prose, and trailers are completed."""
+
     suffixes = ()
     file_names = ("COMMIT_EDITMSG", "MERGE_MSG", "TAG_EDITMSG")
     language_ids = ("git-commit", "gitcommit", "scminput")
@@ -38,7 +41,7 @@ class Commit(Plain):
         return super().keeps_structure(old_line, new_line)
 
     def partial_link(self, line_so_far: str) -> PartialLink | None:
-        """Until its hyphen, a trailer may as well be a sentence."""
+        """Offer trailers such as `Signed-off-by:`, once a hyphen shows that one is meant."""
         typed = line_so_far.lower()
         if "-" in typed and any(trailer.lower().startswith(typed) for trailer in _TRAILERS):
             return PartialLink("", line_so_far, _TRAILERS)

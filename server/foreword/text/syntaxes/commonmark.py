@@ -1,6 +1,8 @@
-"""CommonMark's blocks and paragraphs, for the syntaxes that build on it.
+"""Finding CommonMark's blocks and paragraphs. This is the only module that imports pyromark.
 
-The only module that knows pyromark.
+The parser cannot resume in mid-document. So the state at a block's start is a "lead-in": lines
+without prose that, put before the block, reopen the lists and fences around it. Inside the list
+item `1. Pack the tent`, for example, the lead-in is `1. <!---->`.
 """
 
 import re
@@ -32,23 +34,35 @@ _INLINE_TAGS = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"
 _INLINE_NON_PROSE = frozenset({"Code", "InlineMath", "DisplayMath"})
 _BREAKS = ("SoftBreak", "HardBreak")
 _ROW_KINDS = {"TableHead": ParagraphKind.HEADER_ROW, "TableRow": ParagraphKind.ROW}
+# An HTML tag whose content is code. The group is the slash of a closing tag.
 _CODE_ELEMENT = regex.compile(r"<(/?)(?:code|kbd|samp|tt|pre|script|style)\b", regex.IGNORECASE)
+# An HTML tag that begins a new line.
 _BREAKING_ELEMENT = regex.compile(
     r"</?(?:br|p|div|li|t[dhr]|h\d|d[dt]|summary)\b", regex.IGNORECASE
 )
-_CONTAINER_MARKER = re.compile(rb"[ \t>]*(?:[-+*]|\d+[.)]|\[\^[^\]\n]*\]:)(?:[ \t]{1,4}(?=\S))?")
+_CONTAINER_MARKER = re.compile(
+    rb"""
+    [ \t>]*
+    (?: [-+*] | \d+[.)] | \[\^[^\]\n]*\]: )  # `-`, `1.` or `[^note]:`
+    (?: [ \t]{1,4} (?=\S) )?                 # the gap, which sets the content's indent
+    """,
+    re.VERBOSE,
+)
 # A line break, unless it falls in the middle of a row, which then lacks its last bar.
 _ROW_END = re.compile(r"\t(?=[|+])|(?<=[|+])\t")
 _EMPTY_CONTENT = "<!---->"
 
 
 def block_starts(lines: Sequence[str]) -> list[BlockStart]:
-    """Top-level blocks and list items, and the lines inside them at which they could be cut."""
+    """Return the lines at which a block can start, each with its lead-in as the state.
+
+    Top-level blocks and list items give outer starts. The lines inside them give inner ones.
+    """
     source = "\n".join(lines).encode()
     starts = [BlockStart(0, ())]
     open_tags: list[str] = []
     lead_ins: list[tuple[str, ...]] = [()]  # outside all tags, then within each open one
-    line = offset = 0
+    line = offset = 0  # the parser's offsets count bytes
 
     def add(start: BlockStart) -> None:
         if start.line > starts[-1].line:
@@ -88,7 +102,7 @@ def block_starts(lines: Sequence[str]) -> list[BlockStart]:
 
 
 def _empty_container(source: bytes, begin: int) -> str:
-    """The first line of the list item or footnote at `begin`, without its text."""
+    """Return the first line of the list item or footnote at `begin`, without its text."""
     marker = _CONTAINER_MARKER.match(source, begin)
     opening = source[source.rfind(b"\n", 0, begin) + 1 : marker.end() if marker else begin].decode()
     gap = "" if opening.endswith((" ", "\t")) else " "
@@ -96,7 +110,10 @@ def _empty_container(source: bytes, begin: int) -> str:
 
 
 def paragraphs_of(source: str, finished: Callable[[str], str]) -> list[Paragraph]:
-    """The text that a reader would read. Each paragraph's goes through `finished`."""
+    """Return the paragraphs, headings and rows of `source`, with code and maths hidden.
+
+    Each one's text is passed through `finished`.
+    """
     paragraphs: list[Paragraph] = []
     parts: list[str] = []
     in_code = False
@@ -120,7 +137,7 @@ def paragraphs_of(source: str, finished: Callable[[str], str]) -> list[Paragraph
             elif parts:
                 shape = _ROW_KINDS.get(tag, ParagraphKind.TEXT)
                 text = finished("".join(parts).removesuffix("\n"))
-                paragraphs += _with_loose_rows(Paragraph(text, shape, list_depth))
+                paragraphs += _split_out_rows(Paragraph(text, shape, list_depth))
                 parts = []
             if tag == "Item":
                 list_depth += 1 if kind == "Start" else -1
@@ -136,8 +153,11 @@ def paragraphs_of(source: str, finished: Callable[[str], str]) -> list[Paragraph
     return paragraphs
 
 
-def _with_loose_rows(paragraph: Paragraph) -> list[Paragraph]:
-    """Lines that begin with `|` are rows, even with no header above them in their block."""
+def _split_out_rows(paragraph: Paragraph) -> list[Paragraph]:
+    """Split a paragraph's lines that begin with `|` into rows.
+
+    The parser misses a table whose header is not typed yet, or lies in an earlier block.
+    """
     text = paragraph.text
     if paragraph.kind is not ParagraphKind.TEXT or not (text.startswith("|") or "\t|" in text):
         return [paragraph]
@@ -155,4 +175,5 @@ def _with_loose_rows(paragraph: Paragraph) -> list[Paragraph]:
 
 
 def _name_and_content(variant: Any) -> tuple[str, Any]:
+    """Unpack one of pyromark's enum values, which is a name or a dictionary with one item."""
     return (variant, None) if isinstance(variant, str) else next(iter(variant.items()))

@@ -1,12 +1,23 @@
-"""What Sphinx's directives hold. reStructuredText and MyST Markdown share them."""
+"""Which of Sphinx's directives hold code, and which hold prose.
+
+A directive is a named block: `.. note::` in reStructuredText, or a fence marked `{note}` in MyST
+Markdown. Extensions add their own, so a name may be in neither group.
+"""
 
 import re
 
 _CODE = re.compile(
-    r".*(?:code|literal|include|math|test|graph|plot|uml|mermaid|diagram|python|jupyter|tab-set-).*"
-    r"|raw|toctree|highlight|productionlist|autosummary|index|meta|image|csv-table|bibliography"
-    r"|doctest|console|shell|prompt|eval-rst|tikz|ifconfig"
+    r"""
+      # Any name that contains one of these
+      .* (?: code|literal|include|math|test|graph|plot|uml|mermaid|diagram|python|jupyter|tab-set- )
+      .*
+      # Whole names
+    | raw|toctree|highlight|productionlist|autosummary|index|meta|image|csv-table|bibliography
+    | doctest|console|shell|prompt|eval-rst|tikz|ifconfig
+    """,
+    re.VERBOSE,
 )
+# These hold prose, and so does the argument after their name.
 _TITLED = frozenset(
     """
     admonition attention caution danger error hint important note tip warning seealso todo topic
@@ -14,6 +25,7 @@ _TITLED = frozenset(
     deprecated contents tab tab-item highlights pull-quote compound
     """.split()  # noqa: SIM905
 )
+# These hold prose, but their argument is a path, a number or the like.
 _UNTITLED = frozenset({"figure", "tab-set", "grid", "grid-item-card", "glossary", "only", "div"})
 
 

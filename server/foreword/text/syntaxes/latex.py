@@ -1,9 +1,12 @@
-"""LaTeX: which of its lines are headings, items, rows or text."""
+"""LaTeX: which of its lines are headings, items, rows or text.
+
+`latex_scanner` takes the commands out of each line.
+"""
 
 import regex
 
 from foreword.text.syntax import ParagraphKind
-from foreword.text.syntaxes.latex_scanner import SECTIONS, LatexState, Scanner
+from foreword.text.syntaxes.latex_scanner import SECTIONS, LatexScanner, LatexState
 from foreword.text.syntaxes.linewise import (
     BREAK,
     NOTHING,
@@ -22,16 +25,19 @@ _OPENS_BODY = regex.compile(r"\\begin\{(?:document|abstract)\}")
 
 
 class Latex(Linewise[LatexState]):
+    """LaTeX. Of the preamble, only titles and the like are prose."""
+
     suffixes = (".tex", ".ltx")
     language_ids = ("latex", "tex", "plaintex", "LaTeX", "rsweave", "rnoweb")
     first_state = LatexState()
 
     def read_line(self, line: str, state: LatexState) -> tuple[Line, LatexState]:
+        """Scan a line for its prose, and classify it by the command that it begins with."""
         if not line.strip():
-            # A paragraph's end is an error in these, so one left open reaches no further.
+            # Inline maths and most arguments cannot span paragraphs, so a blank line ends them.
             closer = "" if state.closer in ("$", r"\)") else state.closer
             return BREAK, state._replace(closer=closer, braces=0, heading_braces=0)
-        scanner = Scanner(line, state)
+        scanner = LatexScanner(line, state)
         text = scanner.prose()
         in_preamble = state.in_preamble and not _OPENS_BODY.search(line)
         if line.startswith(r"\documentclass") and not state.closer:
@@ -39,7 +45,7 @@ class Latex(Linewise[LatexState]):
         after = LatexState(
             scanner.closer, scanner.braces, in_preamble, scanner.list_depth, scanner.column
         )
-        if in_preamble and not scanner.has_text_apart:
+        if in_preamble and not scanner.has_separate_text:
             return BREAK, after
         if not state.closer and (_HEADING.match(line) or state.heading_braces):
             braces = max(state.heading_braces + line.count("{") - line.count("}"), 0)
@@ -47,7 +53,7 @@ class Latex(Linewise[LatexState]):
         if scanner.was_in_table:
             return part_of_table(text, state.column or 0), after
         if not text.strip():
-            return (BREAK if scanner.has_edge or _ITEM.match(line) else NOTHING), after
+            return (BREAK if scanner.has_begin_or_end or _ITEM.match(line) else NOTHING), after
         if scanner.has_cells:
             return row(text.split("\n")), after
         if _ITEM.match(line):

@@ -1,14 +1,15 @@
-"""What the syntaxes share that are read a line at a time, from a state to a state.
+"""The base class for formats that are read a line at a time, such as LaTeX, Org and mail.
 
-Their full parsers cannot resume in mid-document, and take an unclosed construct for text. Knowing
-only what is prose needs far less than they do.
+A subclass is a state machine. Its `read_line` takes a line and the state before it, and returns a
+`Line` and the state after it. `Linewise` joins those lines into paragraphs and finds the blocks.
+
+These formats' full parsers are not used, because they cannot resume in mid-document, and take an
+unclosed construct for text. Knowing only what is prose needs far less than they do.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar, cast
-
-import regex
 
 from foreword.text.markers import OPAQUE_MARKER
 from foreword.text.syntax import TOP, BlockStart, Paragraph, ParagraphKind, State, Syntax
@@ -17,39 +18,44 @@ from foreword.text.syntaxes.tables import NEW_CELL, NEW_ROW, joined_by_column
 OwnState = TypeVar("OwnState", bound=State)
 
 _LONGEST_LINE = 20_000  # characters. Only the ends of a longer one can change the state
-_DEEPEST_MARKUP = 5  # levels of inline markup within inline markup
 
 
 class Line(NamedTuple):
-    """A line's part in the prose. With no text it ends a paragraph; mere space does not."""
+    """What one line of source contributes to the prose."""
 
-    text: str = ""
+    text: str = ""  # if empty, the line ends a paragraph; if only space, it is passed over
     opens: bool = False  # it begins a paragraph, as a list item does
     kind: ParagraphKind = ParagraphKind.TEXT
-    level: int = 0
-    underlines: int = 0  # the rank of the heading that it makes of the line above
+    level: int = 0  # as in `Paragraph`
+    underlines: int = 0  # the level of the heading that it makes of the line above
     column: int = 0  # of the cell in which a row's line begins
     is_side_by_side: bool = False  # it holds a line of each of the row's cells
-    recasts: bool = False  # it ends the paragraph above, and shows what kind that was
+    sets_kind_above: bool = False  # it joins the paragraph above, and gives that its own kind
 
 
+# A line that ends a paragraph, one that is not prose, and one that is passed over.
 BREAK, CODE, NOTHING = Line(), Line(OPAQUE_MARKER), Line(" ")
 
 
 class Linewise(Syntax, Generic[OwnState]):
+    """A syntax that is read line by line. A subclass gives `first_state` and `read_line`."""
+
     marks_code = True
     first_state: OwnState
 
     def __init__(self) -> None:
-        # Each key has the lines around it read again.
-        self._read_again = lru_cache(maxsize=2000)(self.read_line)
+        # The lines around the cursor are read again at every keystroke.
+        self._read_line_cached = lru_cache(maxsize=2000)(self.read_line)
 
     def read_line(self, line: str, state: OwnState) -> tuple[Line, OwnState]:
-        """`line` has no line end. The state that is returned holds after it."""
+        """Return what a line, given without its line end, contributes, and the state after it.
+
+        Results are cached, so they must depend on the arguments alone.
+        """
         raise NotImplementedError
 
     def inline(self, text: str) -> str:
-        """A paragraph without the markup that may span its lines."""
+        """Return a paragraph's text without inline markup, which may span its lines."""
         return text
 
     def block_starts(self, lines: Sequence[str], state: State) -> list[BlockStart]:
@@ -57,11 +63,12 @@ class Linewise(Syntax, Generic[OwnState]):
         last = BREAK
         for row, (line, before) in enumerate(self._read(list(map(_ends_of, lines)), state)):
             if row:
-                starts.append(BlockStart(row, before, is_inner=not _begins(line, last)))
+                starts.append(BlockStart(row, before, is_inner=not _begins_paragraph(line, last)))
             last = last if _is_nothing(line) else line
         return starts
 
     def paragraphs(self, lines: Sequence[str], state: State) -> list[Paragraph]:
+        """Read the lines, group them into paragraphs, and strip each one's inline markup."""
         groups: list[list[Line]] = []
         last = BREAK
         for line, _ in self._read(lines, state):
@@ -71,9 +78,9 @@ class Linewise(Syntax, Generic[OwnState]):
                 groups[-1][0] = groups[-1][0]._replace(
                     kind=ParagraphKind.HEADING, level=line.underlines
                 )
-            elif line.recasts and last.text:
+            elif line.sets_kind_above and last.text:
                 groups[-1] = [part._replace(kind=line.kind) for part in (*groups[-1], line)]
-            elif _begins(line, last):
+            elif _begins_paragraph(line, last):
                 groups.append([line])
             elif line.text and not line == last == CODE:
                 groups[-1].append(line)
@@ -93,11 +100,11 @@ class Linewise(Syntax, Generic[OwnState]):
         return NEW_CELL.join(self.inline(cell).strip() for cell in row.split(NEW_CELL))
 
     def _read(self, lines: Sequence[str], state: State) -> Iterator[tuple[Line, OwnState]]:
-        """Each line's part, and the state before it."""
+        """Yield what each line contributes, and the state before it."""
         before = self.first_state if state == TOP else cast(OwnState, state)
         for text in lines:
             text = text.rstrip("\r\n").replace("\0", "").removeprefix("\ufeff").expandtabs()
-            read = self._read_again if len(text) < _LONGEST_LINE else self.read_line
+            read = self._read_line_cached if len(text) < _LONGEST_LINE else self.read_line
             line, after = read(text, before)
             # A list item lies within those that are indented less.
             if line.kind is ParagraphKind.TEXT and line.level:
@@ -106,34 +113,25 @@ class Linewise(Syntax, Generic[OwnState]):
             before = after
 
 
-def heading(text: str, rank: int) -> Line:
-    return Line(text, opens=True, kind=ParagraphKind.HEADING, level=rank)
+def heading(text: str, level: int) -> Line:
+    return Line(text, opens=True, kind=ParagraphKind.HEADING, level=level)
 
 
 def item(text: str, depth: int = 1) -> Line:
+    """Return the line that opens a list item, `depth` lists deep."""
     return Line(text, opens=True, level=depth) if text.strip() else BREAK
 
 
 def row(cells: Sequence[str]) -> Line:
+    """Return a line that is a whole row of a table."""
     text = NEW_CELL.join(cell.strip() for cell in cells)
     return Line(text, opens=True, kind=ParagraphKind.ROW) if text.strip() else NOTHING
 
 
 def part_of_table(text: str, column: int) -> Line:
-    """Return a line that begins in the cell of `column`, and marks each new cell and row."""
+    """Return a line that begins in the cell of `column`, and holds NEW_CELL and NEW_ROW."""
     text = text.strip(" ")
     return Line(text or " ", opens=text.startswith(NEW_ROW), kind=ParagraphKind.ROW, column=column)
-
-
-def without_markup(markup: regex.Pattern[str], text: str, depth: int = 0) -> str:
-    """Replace each match by its group `text`, or by OPAQUE_SIGN if it has none."""
-
-    def text_of(found: regex.Match[str]) -> str:
-        if found["text"] is None or depth == _DEEPEST_MARKUP:
-            return OPAQUE_MARKER
-        return without_markup(markup, found["text"], depth + 1)
-
-    return markup.sub(text_of, text)
 
 
 def indent_of(line: str) -> int:
@@ -141,12 +139,14 @@ def indent_of(line: str) -> int:
 
 
 def _is_nothing(line: Line) -> bool:
-    """Tell whether a line is mere space. The sign of an empty cell is more than that."""
+    """Tell whether a line is mere space. The separator of an empty cell is more than that."""
     return line.text.isspace() and (line.kind is not ParagraphKind.ROW or line.text == " ")
 
 
-def _begins(line: Line, last: Line) -> bool:
-    is_apart = line.opens or not last.text or (line.kind is not last.kind and not line.recasts)
+def _begins_paragraph(line: Line, last: Line) -> bool:
+    is_apart = (
+        line.opens or not last.text or (line.kind is not last.kind and not line.sets_kind_above)
+    )
     return is_apart and bool(line.text) and not _is_nothing(line)
 
 

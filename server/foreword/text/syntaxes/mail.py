@@ -1,4 +1,7 @@
-"""A mail that is being written: headers, the writer's text, and what it quotes."""
+"""A mail, as an editor shows it: headers, the writer's text, and what it quotes.
+
+`mail_quotes` has the state, and recognises the lines that are someone else's.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,29 +27,37 @@ from foreword.text.syntaxes.mail_quotes import (
 from foreword.text.syntaxes.plain import without_code
 from foreword.text.syntaxes.tables import cells_between_bars
 
+# A first line that shows a mail to have headers.
 _HEADER = re.compile(
-    r"From \S+ +\w{3} |(?:from|to|b?cc|subject|date|reply-to|in-reply-to|message-id|references"
-    r"|return-path|received|delivered-to|mime-version|newsgroups|(?:x|content)-[\w-]+):",
-    re.IGNORECASE,
+    r"""
+      From [ ] \S+ [ ]+ \w{3} [ ]  # an mbox's separator: `From kim@example.org Sat `
+    | (?: from|to|b?cc|subject|date|reply-to|in-reply-to|message-id|references
+        | return-path|received|delivered-to|mime-version|newsgroups|(?:x|content)-[\w-]+
+      ) :
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _EMACS_DIVIDER = "--text follows this line--"
-_MARKER = re.compile(r"(?:[-+*]|\d+[.)]|[a-z]\)) +")
+_LIST_MARKER = re.compile(r"(?:[-+*]|\d+[.)]|[a-z]\)) +")  # `- `, `1. `, `a) `
 _HEADING = re.compile(r"(#{1,6}) +(?=\S)")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
-_TABLE_RULE = re.compile(r"[-=:+| ]*[+|][-=:+| ]*")
+_TABLE_RULE = re.compile(r"[-=:+| ]*[+|][-=:+| ]*")  # `---+---`, `|---|`
+# A code fence, perhaps after a list marker.
 _FENCE = re.compile(r"(?:[-+*] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~~~(?=\w*$))")
-_ENDS_IN_A_LABEL = regex.compile(rf"{STRONG}[\s?!.]*$")
+_ENDS_IN_A_LABEL = regex.compile(rf"{STRONG}[\s?!.]*$")  # `Your new password!`
 _PATCH_HEADER = "diff --git "
 _IN_A_HUNK = (" ", "+", "-", "@@", "\\")
-# `Thanks Sam` and `Good luck, Sam` are not greetings, but they show a name just as well.
+# The group is the name in `Hi Sam,`. `Thanks Sam` and `Good luck, Sam` show one just as well.
 _GREETING = re.compile(rf"(?:{GREETING}|thanks|good \w+),? ([^\W\d_]+)(?:[,!.:]|$)", re.IGNORECASE)
-_NAMES_REACH = 200  # lines
+_LINES_WITH_NAMES = 200  # lines
 
 
 _IN_HEADERS = (Part.HEADERS, Part.SUBJECT)
 
 
 class Mail(Linewise[MailState]):
+    """A mail. Of its headers only the subject is prose, and quotes are marked as such."""
+
     suffixes = (".eml",)
     language_ids = ("mail", "email", "eml", "message", "mu4e-compose", "notmuch-message")
     first_state = MailState(Part.TOP)
@@ -61,12 +72,15 @@ class Mail(Linewise[MailState]):
 
     def correspondents(self, lines: Sequence[str]) -> Correspondents:
         found: dict[bool, list[str]] = {True: [], False: []}
-        for is_writer, name in self._names(lines[:_NAMES_REACH]):
+        for is_writer, name in self._names(lines[:_LINES_WITH_NAMES]):
             found[is_writer] += re.findall(r"[^\W\d_]{2,}", name)
         return Correspondents(tuple(found[True]), tuple(found[False]))
 
     def _names(self, lines: Sequence[str]) -> Iterator[tuple[bool, str]]:
-        """Each with whether it is the writer's."""
+        """Yield each name in the headers, greetings and attributions, after a flag for the writer.
+
+        A greeting in a quote was addressed to the writer. One outside is addressed to a reader.
+        """
         for raw, (line, state) in zip(lines, self._read(lines, self.first_state), strict=True):
             field, _, value = raw[:LONGEST_NOTICE].partition(":")
             if state.part in (Part.TOP, *_IN_HEADERS) and field.lower() in ("from", "to"):
@@ -89,7 +103,7 @@ def _header_line(line: str, state: MailState) -> tuple[Line, MailState]:
         return Line(line, kind=ParagraphKind.HEADING), state
     field, _, value = line.partition(":")
     if field.lower() == "subject":
-        # A mail about `Your new password` holds one, as the colon tells the redactor.
+        # A mail about `Your new password` holds one. With a colon, redaction sees a label.
         is_label = any(find_at_labels(_ENDS_IN_A_LABEL, value))
         title = f"{value.strip(' ?!.')}:" if is_label else value.strip()
         return heading(title, 1), MailState(Part.SUBJECT)
@@ -131,7 +145,7 @@ def _own_line(line: str, state: MailState) -> tuple[Line, MailState]:
         return NOTHING, BODY
     if hashes := _HEADING.match(text):
         return heading(text[hashes.end() :], len(hashes[1]) + 1), BODY
-    if marker := _MARKER.match(text):
+    if marker := _LIST_MARKER.match(text):
         return item(text[marker.end() :]), BODY
     if text.startswith("|") or " | " in text:
         return row(cells_between_bars(text)), BODY

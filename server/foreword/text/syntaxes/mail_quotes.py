@@ -1,4 +1,8 @@
-"""The parts of a mail, and telling which of its lines are quoted or a signature."""
+"""The state in which a mail is read, and telling which lines are quoted or a signature.
+
+An attribution is the line that introduces a quote: `On 4 May, Kim wrote:`. A quote may have `>`
+before each line. If it does not, it is taken to run to the end of the mail.
+"""
 
 import re
 from enum import Enum, auto
@@ -7,31 +11,59 @@ from typing import NamedTuple
 from foreword.text.syntax import ParagraphKind
 from foreword.text.syntaxes.linewise import BREAK, Line
 
-_QUOTE = re.compile(r" {0,8}(?:[A-Z]{0,3}> ?)+")
-_WROTE = "wrote|writes|a écrit|escribió|ha scritto|escreveu|schreef|писал|писала|писал\\(а\\)"
+_QUOTE = re.compile(r" {0,8}(?:[A-Z]{0,3}> ?)+")  # `> `, `>> `, or with initials, `KM> `
+_WROTE = r"wrote|writes|a[ ]écrit|escribió|ha[ ]scritto|escreveu|schreef|писал|писала|писал\(а\)"
 _ATTRIBUTION = re.compile(
-    r"(?:.*(?:\d\d|[AP]M|\+\d{4}),? )?\"?(?P<name>[^\W\d_][^<\d]*?)\"?(?: ?<[^>]*>)?,? "
-    rf"(?:{_WROTE})\s?:$|(?:Am|Op) .*\d.* (?:schrieb|schreef) (?P<german>.*):$"
+    rf"""
+      (?: .* (?: \d\d | [AP]M | \+\d{{4}} ) ,? [ ] )?  # up to the end of a date or time
+      "? (?P<name> [^\W\d_][^<\d]*? ) "?
+      (?: [ ]? <[^>]*> )? ,? [ ]                       # an address
+      (?:{_WROTE}) \s? :$
+      # German and Dutch put the name last: `Am 4. Mai schrieb Kim:`
+    | (?:Am|Op) [ ] .*\d.* [ ] (?:schrieb|schreef) [ ] (?P<german>.*) :$
+    """,
+    re.VERBOSE,
 )
 # `On 4 May` or `Kim <kim@example.org>`, after which a later line may say `wrote:`.
 ATTRIBUTION_OPENING = re.compile(r"(?:On|Am|Le|El|Il|Em|Op) .*\d|[^<]*<\S*@\S*>$")
-_SAYS_WHO_WROTE = re.compile(rf"\b(?:{_WROTE}|schrieb)(?!\w).*(?::|----)$|^\d{{4}}-\d\d-.*@.*>:$")
-# What a mail program puts in that line, and a writer who quotes a book does not.
+_SAYS_WHO_WROTE = re.compile(
+    rf"""
+      \b (?:{_WROTE}|schrieb) (?!\w) .* (?: : | ---- ) $
+    | ^ \d{{4}}-\d\d- .* @ .* >:$  # with no verb: `2024-05-04 Kim <kim@example.org>:`
+    """,
+    re.VERBOSE,
+)
+# What a mail program puts in that line, and a writer who quotes a book does not: an address, a
+# time, a date, or its usual wording.
 _BY_A_PROGRAM = re.compile(r"@|\d:\d\d|\d/\d\d?/\d|^On .*, [A-Z][^,]* wrote:")
+# `[snip]`, `[...]`, `…`
 _OMISSION = re.compile(r"[\[(<]\W*(?:snip\w*)?\W*[\])>]|\.\.\.|…", re.IGNORECASE)
-_ANY_HEADER = re.compile(r"\*{0,2}\w[\w -]{0,20}\s?\*{0,2}[:：]")
+_ANY_HEADER = re.compile(r"\*{0,2}\w[\w -]{0,20}\s?\*{0,2}[:：]")  # `Name:`, `**Name**:`
 ALL_BELOW_IS_QUOTED = re.compile(
-    r"-+ ?(?:Original Message|Forwarded (?:message|by)|Ursprüngliche Nachricht|Message d'origine)"
-    r"|Begin forwarded message:|From: .* (?:Sent|Date): |On .*@.*> wrote: \S",
-    re.IGNORECASE,
+    r"""
+      -+ [ ]? (?: Original[ ]Message | Forwarded[ ](?:message|by)
+                | Ursprüngliche[ ]Nachricht | Message[ ]d'origine )
+    | Begin[ ]forwarded[ ]message:
+      # Headers, or an attribution and its quote, that have been run into one line
+    | From:[ ] .* [ ](?:Sent|Date):[ ]
+    | On[ ] .* @ .* >[ ]wrote:[ ]\S
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 # The headers that Outlook and others put above the message which is answered.
 _QUOTED_HEADER = re.compile(
-    r"\*{0,2}(?:(?P<sender>From|Von|De|Da|Van|Från|Fra|Od|От|Lähettäjä|发件人|差出人)"
-    r"|(?P<other>To|Cc|An|À|Para|A|Aan|Кому)"
-    r"|Sent|Date|Subject|Gesendet|Datum|Betreff|Envoyé|Objet|Enviad[oa](?: el| em)?|Fecha|Asunto"
-    r"|Assunto|Data|Inviato|Oggetto|Verzonden|Onderwerp|Skickat|Sendt|Wysłano|Отправлено|Дата|Тема)"
-    r"\s?\*{0,2}[:：]"
+    r"""
+    \*{0,2}  # they may be in bold
+    (?: (?P<sender> From|Von|De|Da|Van|Från|Fra|Od|От|Lähettäjä|发件人|差出人 )
+      | (?P<recipient> To|Cc|An|À|Para|A|Aan|Кому )
+        # The date and the subject
+      | Sent|Date|Subject|Gesendet|Datum|Betreff|Envoyé|Objet|Enviad[oa](?:[ ]el|[ ]em)?|Fecha
+      | Asunto|Assunto|Data|Inviato|Oggetto|Verzonden|Onderwerp|Skickat|Sendt|Wysłano
+      | Отправлено|Дата|Тема
+    )
+    \s? \*{0,2} [:：]
+    """,
+    re.VERBOSE,
 )
 SIGNATURE_DIVIDER = "-- "
 _APP_SIGNATURE = re.compile(r"Sent from my \w+(?: \w+){0,2}\.?$|Get Outlook for ")
@@ -39,6 +71,8 @@ LONGEST_NOTICE = 300  # characters in a header or an attribution
 
 
 class Part(Enum):
+    """The part of a mail that reading has reached."""
+
     TOP = auto()
     HEADERS = auto()
     SUBJECT = auto()  # a header that may be folded over several lines
@@ -55,8 +89,10 @@ class Part(Enum):
 
 
 class MailState(NamedTuple):
+    """What the lines above mean for the next line of a mail."""
+
     part: Part
-    closer: str = ""  # what the line that ends the code holds
+    closer: str = ""  # in `Part.CODE`, a substring of the line that will end it
     opening: str = ""  # the lines so far of what may turn out to be a wrapped attribution
 
 
@@ -87,7 +123,7 @@ def others_line(line: str, state: MailState) -> tuple[Line, MailState] | None:
     if part := _part_after_quoted_header(text, state.part):
         return quoted, MailState(part)
     if state.opening and _opens_quote(f"{state.opening} {text}"):
-        return quoted._replace(recasts=True), MailState(Part.AFTER_ATTRIBUTION)
+        return quoted._replace(sets_kind_above=True), MailState(Part.AFTER_ATTRIBUTION)
     if _opens_quote(text):
         return quoted, MailState(Part.AFTER_ATTRIBUTION)
     if attributed_to(text):  # `In 1946 Orwell wrote:` leads to a quotation in the writer's text
@@ -112,7 +148,7 @@ def _part_after_quoted_header(text: str, part: Part) -> Part | None:
         return Part.AFTER_RULE_AND_HEADER if part is Part.AFTER_RULE else Part.AFTER_SENDER
     if part not in (Part.AFTER_SENDER, Part.AFTER_RULE_AND_HEADER):
         return None
-    if "@" in text or (known and not known["other"]):
+    if "@" in text or (known and not known["recipient"]):
         return Part.NOT_OWN
     return part if is_header else None
 
@@ -124,7 +160,7 @@ def _opens_quote(text: str) -> bool:
 
 
 def attributed_to(text: str) -> str:
-    """Who wrote what is quoted below this line, if that is what it says."""
+    """Return the name in an attribution, or "" if the line is not one."""
     may_be = len(text) < LONGEST_NOTICE and text.endswith(":") and re.search(r"\d\d|@", text)
     found = _ATTRIBUTION.match(text) if may_be else None
     return (found["name"] or found["german"].partition("<")[0]) if found else ""

@@ -7,29 +7,34 @@ from foreword.text.syntax import PartialLink
 from foreword.text.syntaxes import dialects
 from foreword.text.syntaxes.markdown import Markdown
 
-_LIST_ITEM = re.compile(r"(?:[-+*]|\d+[.)]) ")
-_LETTERED_ITEM = re.compile(r"^(?:\(?(?:[a-z]|[ivx]{2,4})\)|[a-z]\.) +")
+_LIST_ITEM = re.compile(r"(?:[-+*]|\d+[.)]) ")  # `- `, `1. `
+_LETTERED_ITEM = re.compile(r"^(?:\(?(?:[a-z]|[ivx]{2,4})\)|[a-z]\.) +")  # `a. `, `(iv) `
 # A pair of backticks is code to everyone. One alone, or two together, opens a quotation.
 _CODE_SPAN = re.compile(r"`(?<!``)[^`\s](?:[^`\n]*[^`\s])?`(?![`\w])")
-_SIGNS = re.compile(r"[`$<]")  # the parser gets these as entities, and so takes them for text
+# The parser is given these as HTML entities, so that they open no code, maths or tag.
+_SPECIAL_IN_MARKDOWN = re.compile(r"[`$<]")
 
 
 class Plain(Markdown):
+    """Plain text, read as Markdown without indented code, maths, HTML or the dialects."""
+
     suffixes: tuple[str, ...] = (".txt", ".text")
     language_ids: tuple[str, ...] = ("plaintext", "text", "txt", "plain")
     marks_code = False
 
     def cleaned(self, line: str) -> str:
-        """Plain text indents paragraphs and underlines titles where Markdown would begin code."""
+        """Also remove indents and `~~~` underlines, which Markdown would take for code."""
         line = super().cleaned(line)
         text = line.lstrip()
         if len(text) < len(line) and _LIST_ITEM.match(text):
             return f"   {text}"  # enough to nest it, and too little for code
         return "" if text.startswith("~~~") else text
 
-    def rewritten(self, line: str, state: dialects.Open) -> tuple[str, dialects.Open]:
+    def rewritten(
+        self, line: str, state: dialects.DialectState
+    ) -> tuple[str, dialects.DialectState]:
         if "```" not in line:
-            line = _SIGNS.sub(lambda sign: f"&#{ord(sign[0])};", line)
+            line = _SPECIAL_IN_MARKDOWN.sub(lambda found: f"&#{ord(found[0])};", line)
         return _LETTERED_ITEM.sub("- ", line), state
 
     def finished(self, text: str) -> str:
@@ -40,7 +45,7 @@ class Plain(Markdown):
 
 
 def without_code(paragraph: str) -> str:
-    """Blank out each pair of backticks with what it holds, and make quotes of the others."""
+    """Hide each code span in backticks, and turn the other backticks into opening quotes."""
     if "`" not in paragraph:
         return paragraph
     return _CODE_SPAN.sub(OPAQUE_MARKER, paragraph).replace("``", "“").replace("`", "‘")

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 
 class Language(NamedTuple):
+    """What it takes to find the comments in one family of programming languages."""
+
     ids: str  # as editors send them, with spaces between
-    line_comment: str  # this and `literals` are patterns
-    literals: str  # that end with their line, and in which comment signs mean nothing
-    # From each opener to its closer.
+    line_comment: str  # a pattern for what opens one
+    literals: str  # a pattern for strings and the like on one line, in which no comment begins
+    # These two map each opener to its closer.
     block_comments: Mapping[str, str] = {}
     long_strings: Mapping[str, str] = {}
     has_docstrings: bool = False
@@ -16,11 +18,17 @@ class Language(NamedTuple):
     indents_examples: bool = False  # in a comment, a line that is indented further is code
 
 
-_DOUBLE = r'"(?:\\.|[^"\\])*+"?'
-_QUOTED = rf"{_DOUBLE}|'(?:\\.|[^'\\])*+'?"
-_CHARACTER = r"'(?:\\[^']{1,8}|\\'|[^'\\])'"  # a lone `'` may be a lifetime or a prime
-_REGEX = r"(?<=(?:^|[=(,:!&|?;\[~]|return)\s*)/(?![/*\s])(?:\\.|\[(?:\\.|[^\]\\])*+\]|[^/\\\[])++/"
-_SLASHES, _HASH, _WORD_HASH = r"//[/!]?", r"#+[':]?", r"(?<![^\s;])#+"
+_DOUBLE = r'"(?:\\.|[^"\\])*+"?'  # a string in double quotes, perhaps unclosed
+_QUOTED = rf"{_DOUBLE}|'(?:\\.|[^'\\])*+'?"  # one in either kind of quotes
+_CHARACTER = r"'(?:\\[^']{1,8}|\\'|[^'\\])'"  # `'a'`. A lone `'` may be a lifetime or a prime
+# A literal such as `/a[/]b/`. After anything but an operator or `return`, a slash divides.
+_AFTER_AN_OPERATOR = r"(?<=(?:^|[=(,:!&|?;\[~]|return)\s*)"
+_CHARACTER_CLASS = r"\[(?:\\.|[^\]\\])*+\]"
+_REGEX = rf"{_AFTER_AN_OPERATOR}/(?![/*\s])(?:\\.|{_CHARACTER_CLASS}|[^/\\\[])++/"
+_SLASHES = r"//[/!]?"  # with the `///` and `//!` of documentation
+_HASH = r"#+[':]?"  # likewise with `#'` and `#:`
+_WORD_HASH = r"(?<![^\s;])#+"  # only at the start of a word, so not in `$#`
+_NEVER = "(?!)"
 _C_BLOCK = {"/*": "*/"}
 _TRIPLE = {'"""': '"""'}
 _TRIPLES = {'"""': '"""', "'''": "'''"}
@@ -53,5 +61,5 @@ LANGUAGES = (
     Language("sql", "--+", _QUOTED, _C_BLOCK),
     Language("haskell elm", r"--+(?: [|^])?", f"{_DOUBLE}|{_CHARACTER}", {"{-": "-}"}),
     Language("clojure lisp scheme emacs-lisp elisp", ";+", r"\\.", {}, {'"': '"'}),
-    Language("html xml", "(?!)", "(?!)", {"<!--": "-->"}),
+    Language("html xml", _NEVER, _NEVER, {"<!--": "-->"}),
 )

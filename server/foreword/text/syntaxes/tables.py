@@ -1,4 +1,7 @@
-"""What the formats' tables share. In a row's text, a line feed parts the cells."""
+"""Helpers for reading tables, which several formats share.
+
+While a table is read, `NEW_CELL` stands between cells and `NEW_ROW` between rows.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,12 +9,12 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 NEW_CELL, NEW_ROW = "\n", "\r"
-# The line between two rows of a table that is drawn as a grid.
+# The line between two rows of a table that is drawn as a grid: `+----+----+`.
 GRID_RULE = re.compile(r"\+[-=:+]+\+")
 
 
 class CellCount(NamedTuple):
-    """The place reached in a table whose cells flow from row to row, whatever the lines."""
+    """The position reached in a table whose rows end after so many cells, not at line ends."""
 
     width: int = 0  # cells in a row, or 0 while that is not known
     begun: int = 0  # cells in this row so far
@@ -21,7 +24,7 @@ class CellCount(NamedTuple):
         return max(self.begun - 1, 0)
 
     def next_cell(self) -> tuple[str, "CellCount"]:
-        """Return the sign that opens one more cell, and the place after that."""
+        """Return the separator that opens one more cell, and the position after that."""
         if not self.begun or self.begun == self.width:
             return NEW_ROW, self._replace(begun=1)
         return NEW_CELL, self._replace(begun=self.begun + 1)

@@ -1,4 +1,9 @@
-"""Typst, in which markup, code and maths nest. Its state holds the signs that opened them."""
+"""Typst, in which markup, code and maths nest inside each other.
+
+The state is a stack of the delimiters that are open, and its top decides how the text is read. In
+`#figure(caption: [A $x` the stack is `(`, `[`, `$`. Text is prose only when the stack is empty or
+has `[` on top.
+"""
 
 from typing import NamedTuple
 
@@ -16,66 +21,82 @@ from foreword.text.syntaxes.linewise import (
 )
 from foreword.text.syntaxes.tables import CellCount
 
-_Open = tuple[str, ...]
+# Two entries on the stack that are not plain delimiters.
+_STATEMENT = "#"  # such as `#let`, which ends with its line
+_DISPLAY_MATHS = "$ "  # which, unlike inline maths, may span blank lines
+_DEEPEST = 50  # entries on the stack that are kept from line to line
 
-_STATEMENT, _DISPLAY_MATHS = "#", "$ "  # the one ends with its line; the other spans blank ones
-_DEEPEST = 50
-_ANYWHERE = r"(?P<opener>```+|`|\$|/\*)|(?P<comment>//.*)"
+# The next token in each mode. A group `opener` pushes on the stack, and `closer` pops.
+_ANYWHERE = r"(?P<opener>```+|`|\$|/\*)|(?P<comment>//.*)"  # raw text, maths or a comment
 _IN_MARKUP = regex.compile(
-    rf"\\.?|https?://[^\s\]]*|{_ANYWHERE}"
-    r"|(?P<opener>#)(?=(?:let|set|show|import|include|if|for|while|context)\b)"
-    r"|(?:#|(?<=[)\]])\.)[\p{L}_][\w-]*+(?:\.\p{L}[\w-]*+)*(?:(?P<opener>\()|(?=(?P<content>\[)))?"
-    r"|#(?P<opener>[({])|(?P<opener>\[)|(?P<closer>\])"
-    r"|(?P<comment><[\p{L}_][\w:.-]*+>?)|(?<!\w)@[\w-]+(?:[:.][\w-]+)*|~"
+    rf"""
+      \\.?                # an escaped symbol
+    | https?://[^\s\]]*   # in which `//` opens no comment
+    | {_ANYWHERE}
+    | (?P<opener>\#) (?= (?:let|set|show|import|include|if|for|while|context) \b )
+      # A variable or a call: `#name`, `#a.b(`, `#emph[`, or `.method(` after another call
+    | (?: \# | (?<=[)\]])\. ) [\p{{L}}_][\w-]*+ (?: \.\p{{L}}[\w-]*+ )*
+      (?: (?P<opener>\() | (?=(?P<content>\[)) )?
+    | \# (?P<opener>[({{]) | (?P<opener>\[) | (?P<closer>\])
+    | (?P<comment> <[\p{{L}}_][\w:.-]*+>? )   # a label, `<intro>`, is dropped as a comment is
+    | (?<!\w) @[\w-]+ (?:[:.][\w-]+)*         # a reference: `@intro`
+    | ~                                       # a space that does not break
+    """,
+    regex.VERBOSE,
 )
-_IN_CODE = regex.compile(
-    rf'"(?:\\.|[^"\\])*+"?|{_ANYWHERE}|(?P<opener>[(\[{{])|(?P<closer>[)\]}};])'
-)
+_STRING = r'"(?:\\.|[^"\\])*+"?'
+_IN_CODE = regex.compile(rf"{_STRING}|{_ANYWHERE}|(?P<opener>[(\[{{])|(?P<closer>[)\]}};])")
 _IN_MATHS = regex.compile(r'\\.|"[^"$]*"|(?P<closer>\$)')
-_IN_COMMENT = regex.compile(r"(?P<opener>/\*)|(?P<closer>\*/)")
+_IN_COMMENT = regex.compile(r"(?P<opener>/\*)|(?P<closer>\*/)")  # comments nest
+
 _HEADING = regex.compile(r"(=+) +")
-_OPENS_TABLE = regex.compile(r"(?r)(?<![\w.-])table\(")
+_OPENS_TABLE = regex.compile(r"(?r)(?<![\w.-])table\(")  # matched backwards from the bracket
+# `columns: 3` or `columns: (1fr, auto)`
 _COLUMNS = regex.compile(r"columns: *(?:(?P<count>[0-9]{1,3})\b|\((?P<widths>[^()]*)\))")
-_MARKER = regex.compile(r"(?:[-+/]|\d+\.)(?: +|$)")
+_LIST_MARKER = regex.compile(r"(?:[-+/]|\d+\.)(?: +|$)")  # `- `, `/ `, `1. `
 
 
-class _State(NamedTuple):
-    openers: _Open = ()
+class _TypstState(NamedTuple):
+    openers: tuple[str, ...] = ()
     table_depth: int = 0  # how many of the openers lead to a table's arguments, if one is open
     cells: CellCount = CellCount()
 
 
-class Typst(Linewise[_State]):
+class Typst(Linewise[_TypstState]):
+    """Typst. Its prose is the markup, including content in `[...]` however deep in code."""
+
     suffixes = (".typ",)
     language_ids = ("typst", "typst-ts")
-    first_state = _State()
+    first_state = _TypstState()
 
-    def read_line(self, line: str, state: _State) -> tuple[Line, _State]:
+    def read_line(self, line: str, state: _TypstState) -> tuple[Line, _TypstState]:
+        """Scan a line for its prose, and classify it as table cells, a heading, an item or text."""
         if not line.strip():
             if state.openers[-1:] in (("$",), ("`",)):
                 state = state._replace(openers=state.openers[:-1])
             return (NOTHING if state.table_depth else BREAK), state
-        scanner = _Scanner(state)
+        scanner = _TypstScanner(state)
         text = scanner.prose_of(line).strip(" ")
         after = scanner.state_at_line_end()
         if scanner.was_in_table:
             return part_of_table(text, state.cells.column), after
         if title := _HEADING.match(text):
             return heading(text[title.end() :], len(title[1])), after
-        if marker := _MARKER.match(text):
+        if marker := _LIST_MARKER.match(text):
             return item(text[marker.end() :]), after
         return (Line(text) if text.strip() else NOTHING), after
 
 
-class _Scanner:
+class _TypstScanner:
     """Reads one line, and follows what it opens and closes."""
 
-    def __init__(self, state: _State) -> None:
+    def __init__(self, state: _TypstState) -> None:
         self._stack = list(state.openers)
         self._table_depth, self._cells = state.table_depth, state.cells
         self.was_in_table = bool(state.table_depth)
 
     def prose_of(self, line: str) -> str:
+        """Return the line's prose, updating the stack and the table's cells token by token."""
         stack = self._stack
         is_code = not (_is_markup(stack) or stack[-1] == "/*" or self._table_depth)
         parts = [OPAQUE_MARKER] if is_code else []
@@ -90,21 +111,21 @@ class _Scanner:
             if was_markup:
                 parts += [line[at : token.start()], _text_for(token)]
             at = token.end()
-            _follow(token, stack)
+            _update_stack(token, stack)
             self._follow_table(line, at)
             if opens_cell:
-                sign, self._cells = self._cells.next_cell()
-                parts.append(sign)
+                separator, self._cells = self._cells.next_cell()
+                parts.append(separator)
             elif not was_markup and token[0] == "[":  # content inside code, such as a caption
                 parts.append("\t")
             elif was_markup and token[0] == "]" and not _is_markup(stack):
                 parts.append(" ")
         return "".join(parts) + (line[at:] if _is_markup(stack) else "")
 
-    def state_at_line_end(self) -> _State:
+    def state_at_line_end(self) -> _TypstState:
         while self._stack[-1:] == [_STATEMENT]:
             self._stack.pop()
-        return _State(tuple(self._stack[-_DEEPEST:]), self._table_depth, self._cells)
+        return _TypstState(tuple(self._stack[-_DEEPEST:]), self._table_depth, self._cells)
 
     def _is_between_cells(self) -> bool:
         return bool(self._table_depth) and "[" not in self._stack[self._table_depth :]
@@ -122,7 +143,8 @@ class _Scanner:
             self._cells = self._cells._replace(width=int(found["count"] or len(widths)))
 
 
-def _follow(token: regex.Match[str], stack: list[str]) -> None:
+def _update_stack(token: regex.Match[str], stack: list[str]) -> None:
+    """Push the delimiter that a token opens, or pop the one that it closes."""
     opener, closer = token.groupdict().get("opener"), token.groupdict().get("closer")
     if opener == "$" and token.string[token.end() : token.end() + 1] in ("", " "):
         stack.append(_DISPLAY_MATHS)
@@ -137,9 +159,10 @@ def _follow(token: regex.Match[str], stack: list[str]) -> None:
 
 
 def _text_for(token: regex.Match[str]) -> str:
+    """Return the text that stands in the prose for a token of markup."""
     if token["comment"] or token["content"] or token[0] in ("[", "]", "/*", "\\"):
         return ""
-    if token[0].startswith("\\") and not token[0][1].isalnum():  # an escaped sign, or a line break
+    if token[0].startswith("\\") and not token[0][1].isalnum():  # an escaped symbol
         return token[0][1]
     return " " if token[0] == "~" else OPAQUE_MARKER
 
