@@ -56,6 +56,7 @@ class Walk:
     follows_links_to_files: bool = False
 
     def __iter__(self) -> Iterator[Visit]:
+        """Walk the tree depth first, gathering git's rules on the way down."""
         if lies_among_secrets(self.root):
             yield Visit(str(self.root), True, "named as holding secrets")
             return

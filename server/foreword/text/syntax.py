@@ -28,6 +28,8 @@ _LETTERED_MARKER = re.compile(
 
 
 class ParagraphKind(Enum):
+    """The role of a paragraph, which decides how it is redacted and learned from."""
+
     TEXT = auto()
     HEADING = auto()
     HEADER_ROW = auto()

@@ -127,12 +127,11 @@ class AsciiDoc(Linewise[tuple[_BlockState, _TableState]]):
     def read_line(
         self, line: str, state: tuple[_BlockState, _TableState]
     ) -> tuple[Line, tuple[_BlockState, _TableState]]:
+        """Follow a table's attributes and fences, and read the line as inside or outside one."""
         block, table = state
         if not block.fence and _TABLE_FENCE.fullmatch(fence := line.strip()):
-            return BREAK, (
-                _BlockState(),
-                _TableState() if table.fence else table._replace(fence=fence),
-            )
+            table = _TableState() if table.fence else table._replace(fence=fence)
+            return BREAK, (_BlockState(), table)
         if table.fence:
             return _read_table_line(line, block, table)
         if columns := _COLUMNS.match(line):

@@ -20,7 +20,8 @@ from foreword.text.syntaxes import directives
 # Before a tag at the start of a line, it keeps the parser from taking what follows for HTML.
 NOT_A_BLOCK = "\u2060"
 
-# A line with none of these has no dialect's markup, and changing its letters cannot give it any.
+# A quick test for a line that may have a dialect's markup. In any other line, the particular
+# letters do not affect the structure or the state.
 LETTERS_MATTER = re.compile(  # `re` searches for this four times as fast as `regex`
     r"""
       [\\{<] | ``` | ~~~ | \$\$ | !!! | \?\?\? | === | \[\[ | %% | :: | \#\+

@@ -144,9 +144,8 @@ def _is_nothing(line: Line) -> bool:
 
 
 def _begins_paragraph(line: Line, last: Line) -> bool:
-    is_apart = (
-        line.opens or not last.text or (line.kind is not last.kind and not line.sets_kind_above)
-    )
+    changes_kind = line.kind is not last.kind and not line.sets_kind_above
+    is_apart = line.opens or not last.text or changes_kind
     return is_apart and bool(line.text) and not _is_nothing(line)
 
 
