@@ -11,10 +11,10 @@ from itertools import chain, pairwise
 
 from foreword.text.document import AT_THE_TOP, Checkpoint, Document
 from foreword.text.markers import OPAQUE_MARKER
-from foreword.text.secrets.labels import LABEL_REACH, possible_label_offsets
+from foreword.text.secrets.labels import MAX_LABEL_DISTANCE, possible_label_offsets
 from foreword.text.secrets.redaction import EMPTY_SCOPE, Extent, LabelScope
 from foreword.text.secrets.spans import Span, blanked
-from foreword.text.secrets.unknown_words import IsKnown, near_labels
+from foreword.text.secrets.unknown_words import IsKnown, unknown_words_near_labels
 from foreword.text.syntax import Syntax
 from foreword.text.syntaxes import PLAIN
 from foreword_builder.corpus.passages import Passage
@@ -65,7 +65,7 @@ def plain_prose(passages: Iterable[Passage], is_wrapped: bool, is_known: IsKnown
 def _prose_of(document: Document, is_known: IsKnown, with_last_block: bool) -> str:
     blocks = document.block_count if with_last_block else document.block_count - 1
     prose = "".join(f"{part}\n" for part in document.all_prose(blocks))
-    return blanked(prose, near_labels(prose, is_known))
+    return blanked(prose, unknown_words_near_labels(prose, is_known))
 
 
 class _PlainTextReader:
@@ -81,7 +81,7 @@ class _PlainTextReader:
     def read(self, text: str, is_last: bool) -> str:
         """Return a passage with each excerpt replaced by its prose."""
         carried, first_checkpoint = self._unfinished or ("", _IN_MID_TEXT)
-        has_front_matter = self._is_at_top and PLAIN.header_reach(text[: text.find("\n")])
+        has_front_matter = self._is_at_top and PLAIN.header_line_count(text[: text.find("\n")])
         must_parse_start = bool(self._unfinished or has_front_matter)
         text, self._unfinished = carried + text, None
         excerpts = _excerpts(text)
@@ -108,7 +108,7 @@ class _PlainTextReader:
     def skip(self, text: str) -> None:
         """Skip a passage, but parse it if a label or code in it may affect the next one."""
         last_lines = "\n".join(text.rsplit("\n", _LAST_LINES)[1:])
-        under_a_label = _IN_MID_TEXT._replace(label_scope=LabelScope(reach=Extent.NEXT))
+        under_a_label = _IN_MID_TEXT._replace(label_scope=LabelScope(extent=Extent.NEXT))
         if (
             self._unfinished
             or _HEADING_OR_FENCE.search(f"\n{text}")
@@ -132,7 +132,7 @@ def _excerpts(text: str) -> list[Span]:
         offsets = sorted(offsets + [found.start() for found in re.finditer("`+", text)])
     spans: list[Span] = []
     for offset in offsets:
-        if spans and offset + LABEL_REACH < spans[-1][1]:
+        if spans and offset + MAX_LABEL_DISTANCE < spans[-1][1]:
             continue
         start = _cut_before(text, offset)
         if spans and start < spans[-1][1]:
@@ -143,16 +143,16 @@ def _excerpts(text: str) -> list[Span]:
 
 def _cut_before(text: str, offset: int) -> int:
     """Return the start of the paragraph at `offset`, or of a nearer line out of a label's reach."""
-    limit = max(offset - LABEL_REACH, 0)
+    limit = max(offset - MAX_LABEL_DISTANCE, 0)
     ends = [found.end() for found in _PARAGRAPH_END.finditer(text, limit, offset + 1)]
     return text.index("\n", ends[-1]) + 1 if ends else text.rfind("\n", 0, limit) + 1
 
 
 def _cut_after(text: str, offset: int) -> int:
     """Return the end of the paragraph at `offset`, or of a nearer line out of a label's reach."""
-    if found := _PARAGRAPH_END.search(text, offset, offset + LABEL_REACH):
+    if found := _PARAGRAPH_END.search(text, offset, offset + MAX_LABEL_DISTANCE):
         return found.end()
-    return text.find("\n", offset + LABEL_REACH) + 1 or len(text)
+    return text.find("\n", offset + MAX_LABEL_DISTANCE) + 1 or len(text)
 
 
 def _parse_until_closed(

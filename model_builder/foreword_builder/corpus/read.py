@@ -13,7 +13,7 @@ from foreword.files.mail import is_mail, messages_in, unquoted_prose
 from foreword.text.fragments import fragments_of
 from foreword.text.markers import OPAQUE_MARKER
 from foreword.text.secrets.spans import blanked
-from foreword.text.secrets.unknown_words import IsKnown, near_labels
+from foreword.text.secrets.unknown_words import IsKnown, unknown_words_near_labels
 from foreword.text.syntaxes import PLAIN
 from foreword.text.tokens import is_word, tokenise
 from foreword.text.wrapping import join_certain_wraps
@@ -117,7 +117,7 @@ def prose_of(
     every word is known.
     """
     if is_mail(str(path)):
-        return (blanked(part, near_labels(part, is_known)) for part in text)
+        return (blanked(part, unknown_words_near_labels(part, is_known)) for part in text)
     if (syntax := syntax_of(path)) is PLAIN:  # in a corpus, each of its lines is a paragraph
         return plain_prose(map(Passage, passages_of(text)), wrapped, is_known)
     return marked_up_prose(text, syntax, is_known)

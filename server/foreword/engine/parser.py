@@ -36,7 +36,7 @@ class RequestParser:
 
     def _word_or_link(self, line: SplitLine) -> Request | None:
         if link := line.partial_link:
-            cursor = cursor_replacing(line, link.typed, opener=link.sign)
+            cursor = cursor_replacing(line, link.typed, opener=link.opener)
             return Request(RequestKind.LINK, line, cursor, link=link) if cursor else None
         cursor = word_cursor(line, self.is_known)
         return Request(RequestKind.WORD, line, cursor) if cursor else None

@@ -39,7 +39,7 @@ class Exclusions:
             or self._hide_by_full_path(path)
         )
 
-    def cover(self, file: str) -> bool:
+    def excludes_file(self, file: str) -> bool:
         """Tell whether a file anywhere is excluded, itself or through a folder above it."""
         if self._root not in (folders := Path(file).parents):
             return self._hide_by_full_path(file)

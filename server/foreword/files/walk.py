@@ -51,7 +51,7 @@ class Walk:
     root: Path  # resolved
     exclusions: Exclusions
     # Gives the name to judge a file by (`a.txt` for `a.txt.gz`), or None if it is unsupported.
-    plain_name: Callable[[str], str | None]
+    supported_name: Callable[[str], str | None]
     enters_folders: bool = True
     follows_links_to_files: bool = False
 
@@ -110,5 +110,5 @@ class Walk:
             return "not downloaded from the cloud"
         if is_mail(entry.path):
             return None
-        name = self.plain_name(entry.name)
+        name = self.supported_name(entry.name)
         return skip_reason_for_name(name) if name else "not a kind of text that is read"

@@ -29,14 +29,15 @@ class Scan:
         self.errors: dict[str, str] = {}  # by path, why a file or folder could not be read
         self._warn = warn
         self._walks = [
-            Walk(root, Exclusions(root, scope.exclude), _plain_name, not _is_home(root))
+            Walk(root, Exclusions(root, scope.exclude), _supported_name, not _is_home(root))
             for root in scope.roots
             if not is_mail(str(root)) or root.is_dir()
         ]
         self._named_mail = [
             str(root)
             for root in scope.roots
-            if root.is_file() and not Exclusions(root.parent, scope.exclude).cover(str(root))
+            if root.is_file()
+            and not Exclusions(root.parent, scope.exclude).excludes_file(str(root))
         ]
         for walk in self._walks:
             if not walk.enters_folders:
@@ -58,7 +59,7 @@ class Scan:
         file = Path(path)
         for walk in self._walks:
             folders = file.parents if walk.enters_folders else [file.parent]
-            if walk.root in folders or walk.exclusions.cover(path):
+            if walk.root in folders or walk.exclusions.excludes_file(path):
                 return True
         return False
 
@@ -102,7 +103,7 @@ class Scan:
             self._warn(f"Learning stopped after looking at {MOST_ENTRIES:,} files. {_REMEDY}")
 
 
-def _plain_name(name: str) -> str | None:
+def _supported_name(name: str) -> str | None:
     return name if syntax_of_file(name) else None
 
 

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foreword.text.markers import OPAQUE_MARKER
-from foreword.text.secrets.labels import LABEL_REACH, possible_label_offsets
+from foreword.text.secrets.labels import MAX_LABEL_DISTANCE, possible_label_offsets
 from foreword.text.secrets.redaction import EMPTY_SCOPE, LabelScope, redact
 from foreword.text.syntax import TOP, BlockStart, State, Syntax, clipped
 
@@ -195,8 +195,8 @@ class Document:
         return any(map(self._is_near_label, cuts))
 
     def _is_near_label(self, line: int) -> bool:
-        above = self.take(range(line - 1, -1, -1), LABEL_REACH)[::-1]
-        below = self.take(range(line, len(self.lines)), LABEL_REACH)
+        above = self.take(range(line - 1, -1, -1), MAX_LABEL_DISTANCE)[::-1]
+        below = self.take(range(line, len(self.lines)), MAX_LABEL_DISTANCE)
         return _may_hold_label([*above, *below])
 
     def _replace_lines(
@@ -284,7 +284,7 @@ class Document:
         old[last + 1 :] += growth
         # The old blocks from `low` up to `high` are the ones to replace.
         low, high = max(first - 2, 0), last + 1
-        header_lines = self.syntax.header_reach(self.lines[0])
+        header_lines = self.syntax.header_line_count(self.lines[0])
         if first_line < header_lines:  # the edit may move the end of the front matter
             low, high = 0, high + int(old[high:].searchsorted(header_lines))
 

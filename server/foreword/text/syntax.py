@@ -57,7 +57,7 @@ class BlockStart(NamedTuple):
 class PartialLink(NamedTuple):
     """A wikilink, tag or the like that is being typed, and is completed whole, not by words."""
 
-    sign: str  # the markup that opened it, such as `[[` or `#`
+    opener: str  # the markup that opened it, such as `[[` or `#`
     typed: str  # what follows that, up to the cursor
     choices: tuple[str, ...] = ()  # fixed completions, if the syntax has any
 
@@ -98,7 +98,7 @@ class Syntax(Protocol):
         """
         return False
 
-    def header_reach(self, first_line: str) -> int:
+    def header_line_count(self, first_line: str) -> int:
         """Return how many lines from the top must be parsed together to find a header's end."""
         return 0
 

@@ -38,7 +38,7 @@ class LinkSource(SuggestionSource):
         link = query.request.link
         assert link  # since only requests for a link come here
         typed = plain(link.typed)
-        targets = self._targets.get(query.block, partial(_targets, query, link), key=link.sign)
+        targets = self._targets.get(query.block, partial(_targets, query, link), key=link.opener)
         weights: dict[str, float] = {}
         for text, key, uses in targets:
             if key.startswith(typed):
@@ -58,10 +58,10 @@ class LinkSource(SuggestionSource):
 
 def _targets(query: Query, link: PartialLink) -> list[_Target]:
     """Collect the targets for this kind of link, from the syntax and from the writer's text."""
-    sign = link.sign
-    uses = Counter(sign + choice for choice in link.choices)
-    if sign and (surroundings := query.block.surroundings):
+    opener = link.opener
+    uses = Counter(opener + choice for choice in link.choices)
+    if opener and (surroundings := query.block.surroundings):
         uses.update(links_in(query.cursor.before + query.cursor.after))
         uses.update(surroundings.links())
-    texts = {text.removeprefix(sign): n for text, n in uses.items() if text.startswith(sign)}
+    texts = {text.removeprefix(opener): n for text, n in uses.items() if text.startswith(opener)}
     return [_Target(text, plain(text), times) for text, times in texts.items()]

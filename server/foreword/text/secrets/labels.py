@@ -35,7 +35,7 @@ _QUALIFICATIONS = (
     "|(?:education|experience|qualifications|skills|training) (?:and|&)"
 )
 # In characters. A label hides no value or unknown word that is further off in its sentence.
-LABEL_REACH = 400
+MAX_LABEL_DISTANCE = 400
 
 
 def _strong_label(gap: str) -> str:

@@ -51,7 +51,7 @@ class LabelScope(NamedTuple):
     """What the labels further up govern at some point of a document."""
 
     section: int = 0  # the level of the heading that is a label, or 0 outside such a section
-    reach: Extent = Extent.NOTHING
+    extent: Extent = Extent.NOTHING
     list_depth: int = 0  # how many lists lie around the label that set the extent
     columns: tuple[Strength, ...] = ()  # the strongest label so far in each column of a table
 
@@ -105,21 +105,21 @@ class _Redactor:
         if strength is Strength.STRONG:
             self.label_scope = LabelScope(section=heading.level)
         else:
-            self.label_scope = LabelScope(reach=Extent.FRAGMENTS) if strength else EMPTY_SCOPE
+            self.label_scope = LabelScope(extent=Extent.FRAGMENTS) if strength else EMPTY_SCOPE
         return self._redacted_cell(heading.text, Strength.NONE)
 
     def _enter(self, paragraph: Paragraph) -> bool:
         """Advance the scope to a paragraph, and tell whether a label above governs all of it."""
-        reach = self.label_scope.reach
+        extent = self.label_scope.extent
         is_row = paragraph.kind is not ParagraphKind.TEXT
         is_listed = is_row or paragraph.level > self.label_scope.list_depth
         is_governed = False
-        if reach in (Extent.NEXT, Extent.LIST):
+        if extent in (Extent.NEXT, Extent.LIST):
             # A label that is a list item itself governs its own items, not its neighbours.
-            is_governed = is_listed or (reach is Extent.NEXT and not self.label_scope.list_depth)
-            reach = Extent.LIST if is_listed else Extent.FRAGMENTS
+            is_governed = is_listed or (extent is Extent.NEXT and not self.label_scope.list_depth)
+            extent = Extent.LIST if is_listed else Extent.FRAGMENTS
         columns = self.label_scope.columns if paragraph.kind is ParagraphKind.ROW else ()
-        self.label_scope = self.label_scope._replace(reach=reach, columns=columns)
+        self.label_scope = self.label_scope._replace(extent=extent, columns=columns)
         return is_governed
 
     def _text(self, paragraph: Paragraph, is_governed: bool) -> str:
@@ -135,7 +135,7 @@ class _Redactor:
             many_lines_scope, self.label_scope = self.label_scope, scope_before
             more = self._hidden_in_lines(few_lines, paragraph.level, is_governed)
             spans += [span for span in more if not holds_cursor(text[slice(*span)], self._cursor)]
-            if many_lines_scope.reach >= self.label_scope.reach:
+            if many_lines_scope.extent >= self.label_scope.extent:
                 self.label_scope = many_lines_scope
         # Once parts are gone, the lengths of the lines no longer show which were wrapped.
         return blanked(many_lines, spans) if spans else text
@@ -148,12 +148,12 @@ class _Redactor:
             line, (start, stop) = found[0], found.span()
             label_may_begin = min(start, stop - _LONGEST_LABEL)
             is_near_label = any(label_may_begin <= offset < stop for offset in labels)
-            if not (is_near_label or is_governed or self.label_scope.reach):
+            if not (is_near_label or is_governed or self.label_scope.extent):
                 continue
-            if self.label_scope.reach is Extent.NEXT:  # the label was the line above
+            if self.label_scope.extent is Extent.NEXT:  # the label was the line above
                 is_governed = True
-                reach = Extent.LIST if list_depth else Extent.FRAGMENTS
-                self.label_scope = self.label_scope._replace(reach=reach)
+                extent = Extent.LIST if list_depth else Extent.FRAGMENTS
+                self.label_scope = self.label_scope._replace(extent=extent)
                 if " " not in line:  # it is surely the value, even while it is being typed
                     spans.append((start, stop))
             strength = Strength.STRONG if is_governed else self._strength_from_above(line)
@@ -167,21 +167,21 @@ class _Redactor:
 
     def _strength_from_above(self, line: str) -> Strength:
         """Return how strongly a label above governs a line. A full sentence ends its scope."""
-        if self.label_scope.reach is not Extent.FRAGMENTS:
+        if self.label_scope.extent is not Extent.FRAGMENTS:
             return Strength.NONE
         if is_full_sentence(line) and not (_KEY_AND_VALUE.match(line) or _COLUMN_GAP.search(line)):
-            self.label_scope = self.label_scope._replace(reach=Extent.NOTHING, list_depth=0)
+            self.label_scope = self.label_scope._replace(extent=Extent.NOTHING, list_depth=0)
             return Strength.NONE
         return Strength.STRONG
 
     def _note_label(self, strength: Strength, list_depth: int) -> None:
         """Open the scope of a line that is a label, unless it is inside a governed list."""
-        if self.label_scope.reach is Extent.LIST:
+        if self.label_scope.extent is Extent.LIST:
             return
         if strength is Strength.STRONG:
-            self.label_scope = self.label_scope._replace(reach=Extent.NEXT, list_depth=list_depth)
+            self.label_scope = self.label_scope._replace(extent=Extent.NEXT, list_depth=list_depth)
         elif strength is Strength.WEAK:
-            self.label_scope = self.label_scope._replace(reach=Extent.FRAGMENTS)
+            self.label_scope = self.label_scope._replace(extent=Extent.FRAGMENTS)
 
     def _row(self, row: Paragraph, is_governed: bool) -> list[str]:
         """Redact a table's row. A cell that is a label governs those to its right and below."""
@@ -189,7 +189,7 @@ class _Redactor:
         columns = list(self.label_scope.columns)
         columns += [Strength.NONE] * (len(cells) - len(columns))
         from_the_left = Strength.STRONG if is_governed else Strength.NONE
-        if self.label_scope.reach is Extent.FRAGMENTS:
+        if self.label_scope.extent is Extent.FRAGMENTS:
             from_the_left = max(from_the_left, Strength.WEAK)
         shown = []
         for column, cell in enumerate(cells):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 import regex
 
 from foreword.text.markers import OPAQUE_MARKER
-from foreword.text.secrets.labels import LABEL_REACH, STRONG, find_at_labels
+from foreword.text.secrets.labels import MAX_LABEL_DISTANCE, STRONG, find_at_labels
 from foreword.text.secrets.spans import Span, blanked
 from foreword.text.tokens import is_term
 
@@ -18,9 +18,9 @@ from foreword.text.tokens import is_term
 _COMPOUND = regex.compile(r"-(?<=(?<![\w-])(?P<head>\w{1,40})-)\w[\w-]{0,200}")
 _LABEL = regex.compile(rf"{STRONG}|(?i:login)\b")
 # The text up to the edge of a sentence or paragraph.
-_IN_SENTENCE = rf"(?:(?![.!?]\s)[^\n]){{0,{LABEL_REACH}}}"
+_IN_SENTENCE = rf"(?:(?![.!?]\s)[^\n]){{0,{MAX_LABEL_DISTANCE}}}"
 # The same, but it also stops at a line break (a tab) that a capital follows.
-_IN_FRAGMENT = rf"(?:(?![.!?]\s|\t\p{{Lu}})[^\n]){{0,{LABEL_REACH}}}"
+_IN_FRAGMENT = rf"(?:(?![.!?]\s|\t\p{{Lu}})[^\n]){{0,{MAX_LABEL_DISTANCE}}}"
 # Each pair matches backwards from a label, and forwards.
 _SENTENCE = (regex.compile(f"(?r){_IN_SENTENCE}"), regex.compile(_IN_SENTENCE))
 _FRAGMENT = (regex.compile(f"(?r){_IN_FRAGMENT}"), regex.compile(_IN_FRAGMENT))
@@ -37,10 +37,12 @@ IsKnown = Callable[[str], bool]
 
 def hide_unknown_secrets(prose: str, is_known: IsKnown) -> str:
     """Return prose with hyphenated keys, and unknown words near labels, replaced by a marker."""
-    return blanked(prose, [*_hyphenated_keys(prose, is_known), *near_labels(prose, is_known)])
+    return blanked(
+        prose, [*_hyphenated_keys(prose, is_known), *unknown_words_near_labels(prose, is_known)]
+    )
 
 
-def near_labels(prose: str, is_known: IsKnown) -> Iterator[Span]:
+def unknown_words_near_labels(prose: str, is_known: IsKnown) -> Iterator[Span]:
     """Yield the unknown words in each label's sentence, except those that are plainly names."""
     for label in find_at_labels(_LABEL, prose):
         # A label that has had its value says nothing of the other lines of a note.

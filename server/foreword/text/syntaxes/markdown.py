@@ -107,7 +107,7 @@ class Markdown(Syntax):
             return False
         return _RUN_OF_WORDS.sub("a", old) == _RUN_OF_WORDS.sub("a", new)
 
-    def header_reach(self, first_line: str) -> int:
+    def header_line_count(self, first_line: str) -> int:
         has_fence = self.cleaned(clipped(first_line)).rstrip() in _FRONT_MATTER_FENCES
         return _LONGEST_FRONT_MATTER if has_fence else 0
 
