@@ -30,7 +30,7 @@ from tests.support.writing import NOTE, SEEDED, knows, posix_only, write
 
 
 def found(root, *exclude):
-    fingerprints = Scan(LearningScope((root.resolve(),), exclude), print).fingerprints
+    fingerprints = Scan(LearningScope((root.resolve(),), exclude), print).files
     return {
         Path(fingerprint.path).relative_to(root.resolve()).as_posix()
         for fingerprint in fingerprints

@@ -83,7 +83,7 @@ def test_what_is_not_prose_is_not_learned_from(writer_with, tmp_path, name, text
 
 
 @pytest.mark.parametrize(
-    "stamp",
+    "timestamp",
     [
         "08:15:00",
         "2031-01-02 08:15:00 -",
@@ -93,10 +93,10 @@ def test_what_is_not_prose_is_not_learned_from(writer_with, tmp_path, name, text
         "[00:01:02] [Sam]",
     ],
 )
-def test_a_journal_with_times_is_not_a_log(writer_with, tmp_path, fingerprint):
+def test_a_journal_with_times_is_not_a_log(writer_with, tmp_path, timestamp):
     write(
         tmp_path / "journal.txt",
-        f"{fingerprint} {NOTE}{fingerprint} Lunch\n{fingerprint} Ran 5 km in the rain\n",
+        f"{timestamp} {NOTE}{timestamp} Lunch\n{timestamp} Ran 5 km in the rain\n",
     )
     assert knows(writer_with(tmp_path))
 
@@ -181,7 +181,7 @@ def test_the_walk_stops_at_its_limit(tmp_path, monkeypatch):
     for number in range(4):
         write(tmp_path / f"{number}.md")
     warnings = []
-    assert len(scan.Scan(LearningScope((tmp_path,), ()), warnings.append).fingerprints) == 3
+    assert len(scan.Scan(LearningScope((tmp_path,), ()), warnings.append).files) == 3
     assert "after looking at 3 files" in warnings[0]
 
 
