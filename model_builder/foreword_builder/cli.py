@@ -12,7 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from foreword.cli.terminal import Commands, clean_up_when_ended, neural_option, neural_size_option
+from foreword.cli.terminal import (
+    Commands,
+    neural_option,
+    neural_size_option,
+    treat_termination_as_interrupt,
+)
 from foreword.errors import ForewordError
 from foreword.runtime.extras import require
 from foreword.settings import Settings
@@ -49,7 +54,7 @@ def _corpus_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.version_option(package_name="foreword", prog_name="foreword-model")
 def main() -> None:
     """Build, inspect and judge Foreword models."""
-    clean_up_when_ended()
+    treat_termination_as_interrupt()
 
 
 @main.command()

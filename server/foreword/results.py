@@ -1,4 +1,8 @@
-"""What the engine returns: a list, ghost text or a strip."""
+"""What the engine returns, for each of the three ways in which suggestions are shown.
+
+The list is the editor's completion menu, ghost text is grey text after the cursor, and the strip is
+a row of three words, like the suggestion bar of a phone's keyboard.
+"""
 
 from typing import NamedTuple
 
@@ -6,7 +10,7 @@ _LONGEST_LABEL = 60  # characters
 
 
 class Suggestion(NamedTuple):
-    """A text that would replace the word begun, if any, and how likely it is to be meant."""
+    """A text that would replace any partly typed word, and how likely it is to be meant."""
 
     text: str
     probability: float
@@ -23,7 +27,7 @@ class Completion(NamedTuple):
 
     prefix: str  # the text before the cursor that each suggestion replaces
     suggestions: list[Suggestion]
-    is_pending: bool = False  # a stage is still at work, so asking again may give a better answer
+    is_pending: bool = False  # the neural model is still at work, so a better answer may follow
 
     @property
     def shown(self) -> list[str]:
@@ -47,9 +51,9 @@ class Pick(NamedTuple):
     label: str
     probability: float
     replaced: str  # the text before the cursor that it replaces
-    text: str  # with its spaces
-    passed: str = ""  # the text after the cursor that it replaces
-    takes_space_back: str = ""  # characters that, typed next, remove the space at its end
+    text: str  # with any space that it needs before it or after it
+    replaced_after: str = ""  # the text after the cursor that it replaces: a space, or none
+    marks_that_remove_space: str = ""  # such as `.,`: typing one next removes the final space
 
 
 class Strip(NamedTuple):

@@ -27,7 +27,12 @@ def picks(writer, marked):
 def picked(writer, marked):
     before, _, after = marked.partition(CURSOR)
     pick = picks(writer, marked)[0]
-    return before.removesuffix(pick.replaced) + pick.text + CURSOR + after.removeprefix(pick.passed)
+    return (
+        before.removesuffix(pick.replaced)
+        + pick.text
+        + CURSOR
+        + after.removeprefix(pick.replaced_after)
+    )
 
 
 @pytest.mark.parametrize(
@@ -88,7 +93,7 @@ def test_it_is_empty_inside_a_word_and_outside_prose(tables_only, marked):
     ],
 )
 def test_only_marks_that_close_take_the_space_back(tables_only, text, mark, clings):
-    assert (mark in picks(tables_only, text)[0].takes_space_back) == clings
+    assert (mark in picks(tables_only, text)[0].marks_that_remove_space) == clings
 
 
 def test_a_note_title_gets_no_space(writer_with, tmp_path):
@@ -140,8 +145,8 @@ FRAGMENTS = ("Thank", "addr", "221", "zq", "é", " ", "\n", *".,'\"*_`([)#-/", "
 def test_any_pick_replaces_only_what_stands_at_the_cursor(writer, before, after):
     for pick in picks(writer, before + CURSOR + after):
         assert before.endswith(pick.replaced)
-        assert after.startswith(pick.passed)
-        assert pick.text.endswith(" ") or not pick.takes_space_back
+        assert after.startswith(pick.replaced_after)
+        assert pick.text.endswith(" ") or not pick.marks_that_remove_space
 
 
 def test_no_ghost_text_competes_with_a_phrase(writer, tables_only):

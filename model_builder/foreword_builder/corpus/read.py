@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from foreword.errors import ForewordError, describe_failure
-from foreword.files.kinds import OPENING, has_encrypted_parts, skip_reason_for_text
+from foreword.files.kinds import OPENING_CHARACTERS, has_encrypted_parts, skip_reason_for_text
 from foreword.files.mail import is_mail, messages_in, unquoted_prose
 from foreword.text.fragments import fragments_of
 from foreword.text.markers import OPAQUE_MARKER
@@ -16,7 +16,7 @@ from foreword.text.secrets.spans import blanked
 from foreword.text.secrets.unknown_words import IsKnown, unknown_words_near_labels
 from foreword.text.syntaxes import PLAIN
 from foreword.text.tokens import is_word, tokenise
-from foreword.text.wrapping import join_certain_wraps
+from foreword.text.wrapping import join_unambiguous_wraps
 from foreword_builder.corpus.holdout import sample_and_hold_out
 from foreword_builder.corpus.passages import Passage, passages_of, sample_passages
 from foreword_builder.corpus.prose import marked_up_prose, plain_prose
@@ -96,7 +96,7 @@ def _skip_reason_for(path: Path, first_segment: str) -> str | None:
     # Only a small file is skipped for this, since a large corpus may quote an encrypted message.
     if len(first_segment) <= _LONGEST_NOTE and has_encrypted_parts(first_segment):
         return "encrypted"
-    return skip_reason_for_text(first_segment[:OPENING], syntax_of(path))
+    return skip_reason_for_text(first_segment[:OPENING_CHARACTERS], syntax_of(path))
 
 
 def _mail_text(path: Path) -> Iterator[str]:
@@ -125,7 +125,7 @@ def prose_of(
 
 def _without_unconfirmed_words(prose: str, is_known: IsKnown) -> str:
     """Hide the unknown words that occur in no full sentence, since they may be passwords."""
-    fragments = " ".join(fragments_of(join_certain_wraps(prose)))
+    fragments = " ".join(fragments_of(join_unambiguous_wraps(prose)))
     in_fragments = Counter(filter(is_word, tokenise(fragments)))
     if not (unknown := [word for word in in_fragments if not is_known(word)]):
         return prose

@@ -5,6 +5,7 @@ import socket
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
+from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from foreword.errors import ForewordError
 from foreword_builder.execution.task_runner import TaskRunner, scratch_folder
 
 _TIMEOUT_S = 30
-_WORKING_MEMORY = 800 * 10**6  # bytes for one task, beyond which it is no quicker
+_WORKING_MEMORY = 800 * 10**6  # bytes to which a task sizes its work; more would not speed it up
 _SHARE_OF_LIMIT = 0.5  # Dask pauses a worker at 80% of its memory, and needs some itself
 
 
@@ -27,8 +28,9 @@ class _ClusterExecutor(Executor):
         self._executor = client.get_executor(pure=False)
         self._scratch = scratch
 
-    def submit(self, function: Callable[..., Any], /, *arguments: Any, **_: Any) -> Future[Any]:
-        return self._executor.submit(_run_with_access, self._scratch, function, *arguments)
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Future[Any]:
+        task = partial(function, *arguments, **named)
+        return self._executor.submit(_run_with_access, self._scratch, task)
 
 
 @contextmanager
@@ -83,14 +85,15 @@ def _can_access(scratch: Path) -> bool:
     return os.access(scratch, os.R_OK | os.W_OK)
 
 
-def _run_with_access(scratch: Path, function: Callable[..., Any], *arguments: Any) -> Any:
+def _run_with_access(scratch: Path, task: Callable[[], Any]) -> Any:
     """Run a task, checking access first, since its worker may have joined after the start."""
     if not _can_access(scratch):
         raise _access_error(f"on {socket.gethostname()}", scratch)
-    return function(*arguments)
+    return task()
 
 
 def _access_error(worker: str, scratch: Path) -> ForewordError:
+    # The parent is the folder that the user chose. The scratch folder is a temporary one in it.
     return ForewordError(
         f"The worker {worker} cannot see the scratch folder {scratch.parent}. It must be shared, "
         "under this same path, and the workers must run as your user."

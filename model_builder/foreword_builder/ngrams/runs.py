@@ -183,7 +183,7 @@ def _encode(chunk: Chunk, vocabulary: Vocabulary) -> ModelIds:
     """Return the chunk's token ids, with one START between paragraphs and at either end."""
     tokens = chunk.tokens()
     (numbers,) = load_arrays(chunk.file("numbers"))
-    ids = vocabulary.encode_numbered(tokens, numbers)
+    ids = vocabulary.encode_indexed(tokens, numbers)
     return ids[(ids != START_ID) | (np.append(-1, ids[:-1]) != START_ID)]
 
 

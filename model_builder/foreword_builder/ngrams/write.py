@@ -125,7 +125,7 @@ def word_sections(lexicon: Lexicon, unigrams: FloatArray) -> dict[str, bytes]:
     return {
         "tokens": "\n".join(lexicon.tokens).encode(),
         "frequencies": lexicon.frequencies.astype("<f4").tobytes(),
-        "fragments": lexicon.fragments.tobytes(),
+        "fragments": lexicon.is_affix.tobytes(),
         "unigrams": unigrams.astype("<f4").tobytes(),
         "probabilities": PROBABILITIES.astype("<f4").tobytes(),
         "backoffs": BACKOFFS.astype("<f4").tobytes(),

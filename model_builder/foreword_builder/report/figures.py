@@ -38,7 +38,7 @@ _CURVE_POINTS = 200
 
 
 def split_into_parts(path: Path, warn: Warn) -> list[Source]:
-    """Return a source for each file and subfolder of a folder, or just one if there are many."""
+    """Return a source for each file and subfolder of a folder, or one for it all if too many."""
     whole = source_at(path)
     if not path.is_dir():
         return [whole]
@@ -74,18 +74,19 @@ def measure(
     commonest: list[Word] = []
     all_counts = array("q")
 
-    def batches() -> Iterator[list[Word]]:
+    def batches(words: Iterator[Word]) -> Iterator[list[Word]]:
         """Yield the words in batches, noting the commonest and all counts on the way."""
         while batch := list(islice(words, 5000)):
             commonest.extend(batch[: _PHRASE_VOCABULARY - len(commonest)])
             all_counts.extend(word.occurrences for word in batch)
             yield batch
 
-    words = merge_tallies(chunks, runner, keep_case=False)
-    missing_distinct = missing_occurrences = 0
+    commonest_first = merge_tallies(chunks, runner, keep_case=False)
+    missing_words = missing_occurrences = 0
     missing_top: list[Word] = []
-    for missing in runner.run("Looking up", partial(missing_from, dictionary), batches()):
-        missing_distinct += len(missing)
+    look_up = partial(missing_from, dictionary)
+    for missing in runner.run("Looking up", look_up, batches(commonest_first)):
+        missing_words += len(missing)
         missing_occurrences += sum(word.occurrences for word in missing)
         missing_top += missing[: TOP - len(missing_top)]
 
@@ -93,11 +94,13 @@ def measure(
     if stop_words is None:
         stop_words, stop_origin = _default_stop_words(commonest, total, runner.warn)
     content = list(islice((w for w in commonest if w.spelling not in stop_words), _CLOUD_WORDS))
-    lexicon = replace(make_lexicon(commonest, total, ()), abbreviations=frozenset())
+    # Abbreviations serve only to judge capitals, which the report ignores.
+    lexicon = replace(make_lexicon(commonest, total, blocklist=()), abbreviations=frozenset())
+    # These are keyed by a phrase's length, and by whether it may hold stop words.
     tops = top_phrases(chunks, lexicon, stop_words, runner)
     tops[1, True], tops[1, False] = _rows(commonest[:TOP]), _rows(content[:TOP])
     figures = {
-        "sample": recipe.sample,
+        "sample": recipe.sample,  # the share of the corpus that was read
         "sources": [
             _describe(source, [chunk for chunk in chunks if chunk.source == number])
             for number, source in enumerate(recipe.sources)
@@ -112,7 +115,8 @@ def measure(
         "cloud": _rows(content),
         "dictionary": {
             "name": dictionary.name if dictionary else "the default model's English vocabulary",
-            "missing_distinct": missing_distinct / len(all_counts),
+            # These two are shares: of the distinct words, and of all their occurrences.
+            "missing_distinct": missing_words / len(all_counts),
             "missing_running": missing_occurrences / total,
             "commonest_missing": _rows(missing_top),
         },
@@ -127,19 +131,19 @@ def _rows(words: Sequence[Word]) -> list[tuple[str, int]]:
 def _default_stop_words(commonest: Sequence[Word], total: int, warn: Warn) -> tuple[set[str], str]:
     """Return the stop words for the corpus's language, and a phrase that names their origin."""
     if is_english_corpus(commonest, total):
-        return read_word_list(
-            _ENGLISH_STOP_WORDS, warn
-        ), "Foreword's list of English function words"
+        english = read_word_list(_ENGLISH_STOP_WORDS, warn)
+        return english, "Foreword's list of English function words"
     guessed = {word.spelling for word in commonest[:_GUESSED_STOP_WORDS]}
     return guessed, f"this text's {len(guessed)} commonest words"
 
 
 def _describe(source: Source, chunks: Sequence[Chunk]) -> CorpusFigures:
     """Return one source's size and the lengths of its lines."""
+    # Each chunk has a histogram: lengths in characters, and how many lines have each.
     parts = [tuple(load_arrays(chunk.file("lines"))) for chunk in chunks]
     lengths, counts = map(np.concatenate, zip(*parts, strict=True))
     lines, words = int(counts.sum()), sum(chunk.words for chunk in chunks)
-    doublings = np.bincount(np.log2(lengths).astype(int), counts)
+    by_power_of_two = np.bincount(np.log2(lengths).astype(int), counts)
     return {
         "name": source.name.encode(errors="replace").decode(),
         "bytes": sum(file.stat().st_size for file in files_of(source, lambda _: None)),
@@ -150,7 +154,7 @@ def _describe(source: Source, chunks: Sequence[Chunk]) -> CorpusFigures:
         "longest_line": int(lengths.max()) if lines else None,
         "line_lengths": [
             {"from": 2**power, "to": 2 ** (power + 1) - 1, "lines": int(number)}
-            for power, number in enumerate(doublings)
+            for power, number in enumerate(by_power_of_two)
         ],
     }
 

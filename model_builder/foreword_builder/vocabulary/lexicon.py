@@ -1,4 +1,4 @@
-"""Choosing the vocabulary, and learning its abbreviations and word fragments from the corpus."""
+"""Choosing the vocabulary, and learning its abbreviations and affixes from the corpus."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -50,11 +50,11 @@ def make_lexicon(
     """Return the lexicon of these words, sorted alphabetically after the special tokens."""
     ordered = sorted(words, key=lambda word: (fold(word.spelling), word.spelling))
     frequencies = [word.weight / total_weight for word in ordered]
-    fragments = list(map(_is_fragment, ordered, frequencies))
+    is_affix = list(map(_is_affix, ordered, frequencies))
     return Lexicon(
         tokens=[*SPECIAL_TOKENS, *(word.spelling for word in ordered)],
         frequencies=np.array([0] * len(SPECIAL_TOKENS) + frequencies, np.float32),
-        fragments=np.array([False] * len(SPECIAL_TOKENS) + fragments),
+        is_affix=np.array([False] * len(SPECIAL_TOKENS) + is_affix),
         abbreviations=frozenset(word.spelling for word in words if _is_abbreviation(word)),
         blocklist=tuple(blocklist),
         variants=tuple(variants),
@@ -93,7 +93,7 @@ def _is_abbreviation(word: Word) -> bool:
     return len(word.spelling) <= 5 and word.before_period > 0.5 * word.occurrences
 
 
-def _is_fragment(word: Word, frequency: float) -> bool:
+def _is_affix(word: Word, frequency: float) -> bool:
     """Tell whether a word seldom stands alone: a rare letter, or a prefix such as `non`."""
     if len(word.spelling) == 1:
         return frequency < 5e-4

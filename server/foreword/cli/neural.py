@@ -1,4 +1,4 @@
-"""`foreword neural`: see, install and remove the networks."""
+"""`foreword neural`: list, install and remove the networks, which are the neural model's sizes."""
 
 import json
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from foreword.cli.terminal import clean_up_when_ended
+from foreword.cli.terminal import treat_termination_as_interrupt
 from foreword.errors import ForewordError
 from foreword.runtime.extras import require
 from foreword.settings import NEURAL_SIZES
@@ -30,25 +30,31 @@ def list_sizes(as_json: bool) -> None:
 
 @neural.command()
 @click.argument("folder", required=False, type=click.Path(path_type=Path))
-@click.option("--size", "name", type=_SIZE, help="In a terminal it asks; in a script, small.")
+@click.option(
+    "--size",
+    "name",
+    type=_SIZE,
+    help="Without this or FOLDER, a terminal is asked and a script gets small.",
+)
 @click.option("--porcelain", is_flag=True, help="Report progress as lines of JSON.")
 def install(folder: Path | None, name: str | None, porcelain: bool) -> None:
     """Download SmolLM2, or read it from FOLDER, and prepare it."""
     require("neural")
     from tqdm import tqdm
 
-    from foreword.neural.install.installer import install, size_in
+    from foreword.neural.install import installer
     from foreword.neural.sizes import SIZES, recommended
 
     if not recommended():
         click.echo(_TOO_SLOW, err=True)
-    size = size_in(folder) if folder else SIZES[name or _ask_size()]
+    size = installer.size_in(folder) if folder else SIZES[name or _ask_size()]
     if name and name != size.name:
         raise ForewordError(
             f"{folder} holds the {size.name} network. Choose that size, or another folder."
         )
-    clean_up_when_ended()
-    with tqdm(total=100, disable=porcelain or None, bar_format="{l_bar}{bar}|") as bar:
+    treat_termination_as_interrupt()
+    is_hidden = True if porcelain else None  # None hides the bar unless there is a terminal
+    with tqdm(total=100, disable=is_hidden, bar_format="{l_bar}{bar}|") as bar:
 
         def report(message: str, percent: int) -> None:
             if porcelain:
@@ -57,7 +63,7 @@ def install(folder: Path | None, name: str | None, porcelain: bool) -> None:
                 bar.set_description(message, refresh=False)
                 bar.update(percent - bar.n)
 
-        destination = install(size, folder, report)
+        destination = installer.install(size, folder, report)
     if not porcelain:
         click.echo(f"Installed in {destination}. Turn it on with the setting `neural: true`.")
 
@@ -92,7 +98,7 @@ def _ask_size() -> str:
 
 def _facts() -> list[dict[str, object]]:
     from foreword.neural import store
-    from foreword.neural.sizes import SIZES, TOP1_WITH_NONE, recommended
+    from foreword.neural.sizes import SIZES, TOP1_WITHOUT_NETWORK, recommended
 
     return [
         {
@@ -102,7 +108,7 @@ def _facts() -> list[dict[str, object]]:
             "diskMb": size.disk_mb,
             "memoryMb": size.memory_mb,
             "top1": size.top1,
-            "top1WithNone": TOP1_WITH_NONE,
+            "top1WithNone": TOP1_WITHOUT_NETWORK,
             "installed": bool(store.folders_of(size)),
             "recommended": size == recommended(),
         }
@@ -114,7 +120,7 @@ def _table() -> str:
     from foreword.neural import store
     from foreword.neural.sizes import recommended
 
-    lines = ["Size     Download      Disk    Memory   Next word first"]
+    lines = ["Size     Download      Disk    Memory   First guess right"]
     for size in _facts():
         costs = "".join(f"{size[cost]:>7,} MB" for cost in ("downloadMb", "diskMb", "memoryMb"))
         notes = ", ".join(note for note in ("installed", "recommended") if size[note])

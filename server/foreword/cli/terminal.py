@@ -33,7 +33,7 @@ class Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-def clean_up_when_ended() -> None:
+def treat_termination_as_interrupt() -> None:
     """Treat `kill` and a closed terminal as Ctrl+C, so that scratch files are removed."""
     endings = [getattr(signal, name) for name in _ENDINGS if hasattr(signal, name)]
 

@@ -44,9 +44,9 @@ function pick(index) {
   const chosen = strip.picks[index];
   if (chosen) {
     const start = textBox.selectionStart - chosen.replaced.length;
-    const end = textBox.selectionEnd + chosen.passed.length;
+    const end = textBox.selectionEnd + chosen.replaced_after.length;
     replace(start, end, chosen.text);
-    lastPick = { ...textAroundCursor(), takesSpaceBack: chosen.takes_space_back };
+    lastPick = { ...textAroundCursor(), takesSpaceBack: chosen.marks_that_remove_space };
   }
   return true;
 }

@@ -14,7 +14,7 @@ from foreword.text.fragments import is_full_sentence
 from foreword.text.secrets.labels import STRONG, WEAK, Strength, find_at_labels, strength_as_label
 from foreword.text.syntax import Syntax
 
-OPENING = 4000  # characters by which a file is judged
+OPENING_CHARACTERS = 4000  # characters by which a file is judged
 
 _MACHINE_NAMES = re.compile(
     r"""

@@ -3,6 +3,9 @@
 A word that no model knows could be a password. It is "confirmed" as an ordinary word once its
 document uses it in a full sentence. An unconfirmed word is suggested in its own document only,
 unless a second file has it too.
+
+Two tokens stand in for text that is left out. `<unk>` (UNKNOWN_ID) is a word that is withheld, and
+`<other>` (OPAQUE_ID, or OPAQUE_MARKER in prose) is anything else, such as code or a secret.
 """
 
 from collections.abc import Container, Iterable
@@ -10,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foreword.files.kinds import OPENING, skip_reason_for_name, skip_reason_for_text
+from foreword.files.kinds import OPENING_CHARACTERS, skip_reason_for_name, skip_reason_for_text
 from foreword.learning.known_words import KnownWords
 from foreword.learning.token_table import TokenTable
 from foreword.model.ids import NO_IDS, OPAQUE_ID, UNKNOWN_ID, TableIds, joined
@@ -21,10 +24,11 @@ from foreword.text.markers import OPAQUE_MARKER, QUOTE_MARKER
 from foreword.text.secrets.seed_phrases import SeedRoles, seed_phrases
 from foreword.text.secrets.unknown_words import hide_unknown_secrets
 from foreword.text.tokens import is_term, is_word, tokenise
-from foreword.text.wrapping import join_certain_wraps
+from foreword.text.wrapping import join_unambiguous_wraps
 
-# A word with digits, such as `k8s`, looks like a short password, so it takes more to confirm one.
-_SENTENCES_FOR_A_TERM = 3
+# A term is a word with digits, such as `k8s`. It looks like a short password, so it is confirmed
+# only by this many uses in full sentences.
+_USES_FOR_A_TERM = 3
 
 
 class BlockTokens(NamedTuple):
@@ -52,7 +56,10 @@ class DocumentTokens(NamedTuple):
 
 
 class TokenExtractor:
-    """Tokenises redacted prose, and hides the secrets that only a knowledge of words reveals."""
+    """Tokenises a `Document`'s prose, from which labelled passwords are already gone.
+
+    It hides the further secrets that only a knowledge of words reveals.
+    """
 
     def __init__(self, known_words: KnownWords) -> None:
         self.table = TokenTable()
@@ -63,7 +70,7 @@ class TokenExtractor:
         if not prose:
             return BlockTokens(NO_IDS, NO_IDS)
         is_known = self._known_words.knows
-        prose = hide_unknown_secrets(join_certain_wraps(prose), is_known)
+        prose = hide_unknown_secrets(join_unambiguous_wraps(prose), is_known)
         if QUOTE_MARKER in prose:
             prose = "\n".join(map(self._topic_words_if_quoted, prose.split("\n")))
         tokens = self._known_words.in_usual_spelling(tokenise(prose))
@@ -78,7 +85,7 @@ class TokenExtractor:
         in_fragments = np.bincount(all_blocks.unknown_in_fragments, minlength=len(self.table))
         in_sentences = uses - in_fragments
         tokens = self.table.tokens
-        seldom = np.flatnonzero((uses > 0) & (in_sentences < _SENTENCES_FOR_A_TERM)).tolist()
+        seldom = np.flatnonzero((uses > 0) & (in_sentences < _USES_FOR_A_TERM)).tolist()
         unconfirmed = [word for word in seldom if in_sentences[word] <= 0 or is_term(tokens[word])]
         return DocumentTokens(ids, np.array(unconfirmed, np.int32))
 
@@ -95,6 +102,7 @@ class TokenExtractor:
         tokens = self._known_words.in_usual_spelling(tokenise(paragraph[1:]))
         kept = []
         for token in tokens:
+            # `I` has a capital, but is no name.
             if is_word(token) and token != "I" and self._known_words.is_topical(token):
                 # Only the words of a name stay side by side.
                 is_name = token[0].isupper()
@@ -105,7 +113,10 @@ class TokenExtractor:
 
 
 def without_seed_phrases(ids: TableIds, roles: SeedRoles) -> TableIds:
-    """Return the ids with `<other>` in place of each word of a wallet's seed phrase."""
+    """Return the ids with `<other>` in place of each word of a wallet's seed phrase.
+
+    `roles` says of each id whether it is on a list of seed words, is another word, or is no word.
+    """
     if phrases := list(seed_phrases(ids, roles)):
         ids = ids.copy()
         ids[np.concatenate(phrases)] = OPAQUE_ID
@@ -119,5 +130,8 @@ def is_learnable(document: Document, file_name: str) -> bool:
     """
     if document.is_too_long or skip_reason_for_name(file_name):
         return False
-    opening = "".join(document.take(range(len(document.lines)), OPENING)) or document.lines[0]
-    return not skip_reason_for_text(opening[:OPENING], document.syntax)
+    # `take` gives whole words only, so it gives nothing of a huge first line with no space.
+    opening = (
+        "".join(document.take(range(len(document.lines)), OPENING_CHARACTERS)) or document.lines[0]
+    )
+    return not skip_reason_for_text(opening[:OPENING_CHARACTERS], document.syntax)

@@ -158,7 +158,9 @@ class Session:
         def ask() -> Strip:
             strip = self._started_engine().strip(*location)
             for pick in strip.picks:
-                ranges[pick] = self._positions.range_of(*location, pick.replaced, pick.passed)
+                ranges[pick] = self._positions.range_of(
+                    *location, pick.replaced, pick.replaced_after
+                )
             return strip
 
         picks, _ = await self._answer(location, ask, is_replaceable=True)
@@ -167,7 +169,7 @@ class Session:
                 "label": pick.label,
                 "range": ranges[pick],
                 "newText": pick.text,
-                "takesSpaceBack": pick.takes_space_back,
+                "takesSpaceBack": pick.marks_that_remove_space,
             }
             for pick in picks
         ]

@@ -40,7 +40,7 @@ class ModelFile:
         return Lexicon(
             tokens=self.sections["tokens"].tobytes().decode().split("\n"),
             frequencies=self.sections["frequencies"].view("<f4"),
-            fragments=self.sections["fragments"].view(np.bool_),
+            is_affix=self.sections["fragments"].view(np.bool_),
             abbreviations=frozenset(self.facts["abbreviations"]),
             blocklist=tuple(self.facts["blocklist"]),
             variants=tuple(Variant(*pair) for pair in self.facts.get("variants", ())),

@@ -3,6 +3,9 @@
 The ids run through three ranges. First come the special tokens, such as `<s>` and punctuation. Then
 come the model's words in alphabetical order, so that those with one prefix are a slice. Last come
 the user words, which the model lacks and which are added as the writer's text is read.
+
+Words are compared in several forms. For `Łódź’s`, `normalise` gives the stored spelling `Łódź's`.
+Of that, `lower` gives `łódź's`, `fold` gives `łodz's`, and `plain` gives `lodz's`.
 """
 
 import zlib
@@ -49,11 +52,11 @@ class Variant(NamedTuple):
 class Lexicon:
     """A model's tokens and the facts of its language."""
 
-    tokens: list[str]  # MARKS, then words sorted by `fold`, so that a prefix is a slice
+    tokens: list[str]  # the special tokens, then the words sorted by `fold`
     frequencies: NDArray[np.float32]
-    fragments: NDArray[np.bool_]  # words that seldom stand alone, such as `non` in `non-profit`
+    is_affix: NDArray[np.bool_]  # words that seldom stand alone, such as `non` in `non-profit`
     abbreviations: frozenset[str]
-    blocklist: tuple[str, ...]
+    blocklist: tuple[str, ...]  # profanity, which is not suggested
     variants: tuple[Variant, ...] = ()
 
     def checksum(self) -> int:
@@ -70,22 +73,22 @@ class Vocabulary:
         self.model_size = len(lexicon.tokens)
         self.tokens = list(lexicon.tokens)
         self._ids = dict(zip(self.tokens, range(self.model_size), strict=True))
-        self._ids[HEADING] = START_ID
+        self._ids[HEADING] = START_ID  # to a model, a heading begins as any paragraph does
         self.capitalised = np.array([token[0].isupper() for token in self.tokens])
-        # For each id, the model's token that serves as its context: itself, another case of it,
-        # or `<unk>`.
+        # For each id, what the n-gram tables see in its place. For a user word, that is the model's
+        # word in another case, or else `<other>` if it has digits and `<unk>` if not.
         self.fallback_ids = cast(ModelIds, np.arange(self.model_size, dtype=np.int32))
         # Words that the model's order does not find: its own with a letter such as `ł`, and the
-        # user words. Each is a key and an id, in order.
-        self._by_key: list[tuple[str, int]] = []
+        # user words. Each entry is `plain(word)` and an id, in sorted order.
+        self._by_plain_spelling: list[tuple[str, int]] = []
         self._by_stem: list[tuple[str, int]] = []  # `l'université` under `universite`
         self._casings: dict[str, int] = {}  # of the model's words that have capitals inside
         for index, token in enumerate(self.tokens):
             if not token.isascii() and plain(token) != fold(token):
-                self._by_key.append((plain(token), index))
+                self._by_plain_spelling.append((plain(token), index))
             if not token[1:].islower():
                 self._casings.setdefault(lower(token), index)
-        self._by_key.sort()
+        self._by_plain_spelling.sort()
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -101,15 +104,15 @@ class Vocabulary:
             spelled[index] = self.usual_spelling(tokens[index])
         return self.ids_of(spelled, grow=grow)
 
-    def encode_numbered(self, distinct: Sequence[str], numbers: AnyIds) -> ModelIds:
+    def encode_indexed(self, distinct: Sequence[str], indexes: AnyIds) -> ModelIds:
         """Do as `encode` does, for a text that is given as indexes into its distinct tokens."""
-        forced = capital_is_forced(roles_of(distinct, self.lexicon.abbreviations).take(numbers))
-        ids = self.ids_of(distinct).take(numbers)
-        capitalised = numbers[forced]
-        used = np.flatnonzero(np.bincount(capitalised))
+        forced = capital_is_forced(roles_of(distinct, self.lexicon.abbreviations).take(indexes))
+        ids = self.ids_of(distinct).take(indexes)
+        forced_tokens = indexes[forced]
+        used = np.flatnonzero(np.bincount(forced_tokens))
         usual = np.zeros(len(distinct), np.int32)
         usual[used] = self.ids_of([self.usual_spelling(distinct[i]) for i in used.tolist()])
-        ids[forced] = usual.take(capitalised)
+        ids[forced] = usual.take(forced_tokens)
         return ids
 
     def ids_of(self, tokens: Sequence[str], *, grow: bool = False) -> ModelIds:
@@ -142,7 +145,7 @@ class Vocabulary:
         key = fold(typed)
         start = bisect_left(self.tokens, key, FIRST_WORD, self.model_size, key=fold)
         stop = bisect_left(self.tokens, key + _LAST_CHARACTER, start, self.model_size, key=fold)
-        others = _under(self._by_key, plain(typed))
+        others = _under(self._by_plain_spelling, plain(typed))
         return slice(start, stop), [index for index in others if not start <= index < stop]
 
     def elided_starting_with(self, typed: str) -> list[int]:
@@ -176,7 +179,10 @@ class Vocabulary:
         ids = range(len(self), len(self) + len(new))
         self.tokens += new
         self._ids.update(zip(new, ids, strict=True))
-        _insert(self._by_key, [(plain(word), index) for word, index in zip(new, ids, strict=True)])
+        _insert(
+            self._by_plain_spelling,
+            [(plain(word), index) for word, index in zip(new, ids, strict=True)],
+        )
         stems = ((split_elision(word)[1], index) for word, index in zip(new, ids, strict=True))
         _insert(self._by_stem, [(plain(stem), i) for stem, i in stems if stem != self.tokens[i]])
 
@@ -187,7 +193,7 @@ def _under(index: list[tuple[str, int]], key: str) -> list[int]:
 
 
 def _insert(index: list[tuple[str, int]], entries: list[tuple[str, int]]) -> None:
-    if len(entries) * 30 > len(index):
+    if len(entries) * 30 > len(index):  # for this many, sorting again is quicker than inserting
         index += entries
         index.sort()
     else:

@@ -29,7 +29,7 @@ class Size(NamedTuple):
     expansion_bits: int = 8  # benchmarks/precision.py measures what 4 costs
 
 
-TOP1_WITH_NONE = 20  # percent of next words guessed first, with no network
+TOP1_WITHOUT_NETWORK = 20  # percent of next words guessed first, with no network
 
 SMALL = Size(
     "small",

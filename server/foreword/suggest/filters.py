@@ -50,8 +50,8 @@ class WordFilter:
             # The model cannot judge the spelling of another language.
             return context.is_foreign or _is_confirmed(query, word) or not self._is_typo(word)
         is_term = fallback_id == OPAQUE_ID
-        is_fragment = not is_begun and self._vocabulary.lexicon.fragments[fallback_id]
-        return not (is_term or is_fragment) or _is_confirmed(query, word)
+        is_affix = not is_begun and self._vocabulary.lexicon.is_affix[fallback_id]
+        return not (is_term or is_affix) or _is_confirmed(query, word)
 
     def is_blocked(self, word: str) -> bool:
         """Tell whether the setting `blockedWords` covers a word.

@@ -71,8 +71,10 @@ def _pick(suggestion: Suggestion, replaced: str, line: SplitLine) -> Pick:
     if _CLOSING_MARK.match(line.after) or text[-1].isspace():
         return Pick(suggestion.label, probability, replaced, text)
     closers = "".join(mark for mark in _PAIRED if _is_open(mark, line.before))
-    passed = " " if line.after.startswith(" ") else ""
-    return Pick(suggestion.label, probability, replaced, f"{text} ", passed, _CLINGING + closers)
+    replaced_after = " " if line.after.startswith(" ") else ""
+    return Pick(
+        suggestion.label, probability, replaced, f"{text} ", replaced_after, _CLINGING + closers
+    )
 
 
 def _is_open(mark: str, before: str) -> bool:

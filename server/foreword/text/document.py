@@ -43,7 +43,7 @@ class Position(NamedTuple):
 
 
 class BlockChange(NamedTuple):
-    """The effect of an edit: from block `first` on, `added` blocks replaced `removed` ones."""
+    """An edit's effect: from block `first` on, `removed` blocks gave way to `added` new blocks."""
 
     first: int
     removed: int

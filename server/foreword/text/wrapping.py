@@ -1,8 +1,8 @@
 """Telling where a paragraph was wrapped from where its writer began a new line.
 
-In prose, a tab stands at each line break. `join_possible_wraps` and `join_certain_wraps` turn some
-tabs into spaces, so offsets stay as they are. A break that only the first joins is in doubt, and
-the search for secrets reads it both ways.
+In prose, a tab stands at each line break. `join_possible_wraps` and `join_unambiguous_wraps` turn
+some tabs into spaces, so offsets stay as they are. A break that only the first joins is in doubt,
+and the search for secrets reads it both ways.
 """
 
 from collections.abc import Callable
@@ -25,7 +25,7 @@ def join_possible_wraps(paragraph: str) -> str:
     return _join(paragraph, _may_be_wrap)
 
 
-def join_certain_wraps(prose: str) -> str:
+def join_unambiguous_wraps(prose: str) -> str:
     """Join the lines that were surely wrapped, leaving the breaks that could be meant."""
     if "\t" not in prose:
         return prose

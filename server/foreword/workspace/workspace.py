@@ -1,4 +1,8 @@
-"""The one list of open documents, and which of their blocks is being written."""
+"""The one list of open documents, and which of their blocks is being written.
+
+A block is a run of lines that is parsed as a unit, and is usually a paragraph. Predictions in one
+draw on its "surroundings": the rest of its document, the other open ones, and the indexed files.
+"""
 
 import os
 import time
@@ -82,7 +86,7 @@ class Workspace:
         self._check_length(document)
         if buffer := self._documents[document].buffer:
             buffer.apply(change)
-        if change.removed == change.added == 1:
+        if change.removed == change.added == 1:  # the edit has changed one block, and no other
             self._move_focus(document, change.first)
         else:
             self._focus = None
@@ -90,7 +94,7 @@ class Workspace:
 
     def close(self, document: Document) -> None:
         if self._documents.pop(document).path:
-            self.files_changed()  # from now on the file counts, and it may just have been saved
+            self.files_changed()  # the file on disk now replaces the buffer, and may have changed
         if self._focus and self._focus[0] is document:
             self._focus = None
         self._invalidate()
@@ -100,13 +104,15 @@ class Workspace:
             self._corpus.request_scan(is_urgent=True)
 
     def activate(self, document: Document, block: int) -> ActiveBlock:
-        """Make a block the one being written, and return it with the text that surrounds it."""
+        """Make a block the one being written, and return it with its surroundings."""
         self._move_focus(document, block)
         if not self._active:
-            opened = self._documents[document] = self._documents.pop(document)
+            opened = self._documents.pop(document)
+            self._documents[document] = opened  # which moves it to the end
             surroundings = None
             if self._corpus and (buffer := opened.buffer):
                 others = [other for other in reversed(self._buffers()) if other is not buffer]
+                # Neither the old text of this block nor the saved copy of an open file may count.
                 self._corpus.leave_out_stale_text(buffer, block, others)
                 surroundings = self._corpus.surroundings(buffer, block, others)
             self._active = ActiveBlock(document, block, surroundings)
@@ -117,27 +123,27 @@ class Workspace:
 
     def _move_focus(self, document: Document, block: int) -> None:
         if self._corpus:
-            self._corpus.request_scan()
+            self._corpus.request_scan()  # this acts only once in a few seconds
         if self._focus != (document, block):
             self._focus = (document, block)
             self._invalidate()
 
     def _invalidate(self) -> None:
-        """Drop the active block, because the text outside it has changed, and read that text."""
+        """Drop the active block, since text outside it has changed, and schedule reading that."""
         self._active = None
         if self._corpus and not self._is_catching_up:
             self._is_catching_up = True
             self._host.post(self._catch_up)
 
-    def _catch_up(self, took_long: bool = False) -> None:
+    def _catch_up(self, is_continued: bool = False) -> None:
         """Tokenise unread blocks for one slice of time, and post another slice if more remain."""
         until = time.perf_counter() + _SLICE_S
         document, block = self._focus or (None, None)
         for buffer in self._buffers():
             if not buffer.catch_up(until, skipped=block if buffer.document is document else None):
-                self._host.post(partial(self._catch_up, took_long=True))
+                self._host.post(partial(self._catch_up, is_continued=True))
                 return
-        if took_long:  # a block may have been activated meanwhile, without what has now been read
+        if is_continued:  # a block that was activated between two slices lacks the later text
             self._active = None
         self._is_catching_up = False
 

@@ -28,7 +28,7 @@ from foreword.text.secrets.labels import Strength, label_offsets, strength_alone
 from foreword.text.secrets.spans import Span, blanked
 from foreword.text.secrets.values import holds_cursor, sentences_giving_values, values_in
 from foreword.text.syntax import Paragraph, ParagraphKind
-from foreword.text.wrapping import ends_in_a_stop, join_certain_wraps, join_possible_wraps
+from foreword.text.wrapping import ends_in_a_stop, join_possible_wraps, join_unambiguous_wraps
 
 _KEY_AND_VALUE = regex.compile(r"(?:\S+ ){0,3}\S+: ")  # opens `Old router: it is in the loft`
 _COLUMN_GAP = regex.compile(r"[^\s.!?]  +\S")  # in a table that is laid out with spaces
@@ -222,7 +222,7 @@ def _with_all_possible_breaks(paragraph: str) -> str:
     """Return a paragraph with a tab at each break that its writer could have meant."""
     if "\t" not in paragraph:
         return paragraph
-    joined = join_certain_wraps(paragraph)
+    joined = join_unambiguous_wraps(paragraph)
     breaks = {found.end() for found in _LINE.finditer(joined)} - {len(joined)}
     # A label that is no sentence keeps its own line, however long the lines around it are.
     for found in _LINE.finditer(paragraph):

@@ -53,13 +53,15 @@ _INLINE_CODE = regex.compile(
 class _CodeExample(NamedTuple):
     """The state of an example of code inside a comment. By default, none is open."""
 
-    closer: str | None = None  # how the line that ends it begins; "" for a blank one
-    beyond: int | None = None  # or else the indent beyond which it lies
-    in_list: bool = False  # where an indented line goes on with an item, and is no example
+    closer: str | None = None  # the line that begins so ends it, or a blank line if this is ""
+    deeper_than: int | None = None  # or else it holds the lines that are indented more than this
+    in_list: bool = False  # in a list, indenting continues an item and starts no example
 
 
 class _CommentState(NamedTuple):
-    closer: str = ""  # of the comment or string that is open
+    # What will close the open comment or string, or "" if none is open. For a here-document it is
+    # a line feed and the delimiter, such as "\nEOF".
+    closer: str = ""
     is_prose: bool = False  # whether that is a comment or a docstring
     goes_on: bool = False  # the last line of code is unfinished, so no docstring follows it
     example: _CodeExample = _CodeExample()
@@ -85,12 +87,13 @@ class Comments(Linewise[_CommentState]):
         )
 
     def read_line(self, line: str, state: _CommentState) -> tuple[Line, _CommentState]:
+        """Return a line's prose. A line with none is a BREAK, which ends the paragraph."""
         comment, has_code, after = self._comment_in(line, state)
         if comment is None:
             return BREAK, after._replace(example=_CodeExample())
         example = _CodeExample() if has_code else state.example
-        is_line_comment = not (state.closer or has_code)
-        if self._language.indents_examples and is_line_comment and _is_indented(comment, example):
+        opens_the_line = not (state.closer or has_code)
+        if self._language.indents_examples and opens_the_line and _is_indented(comment, example):
             return BREAK, after._replace(example=example)
         read, example = _read_comment(comment, example)
         return read._replace(opens=read.opens or has_code), after._replace(example=example)
@@ -103,15 +106,14 @@ class Comments(Linewise[_CommentState]):
     ) -> tuple[str | None, bool, _CommentState]:
         """Return a line's comment text or None, whether it has code too, and the next state."""
         closer, is_prose = state.closer, state.is_prose
-        if closer.startswith("\n"):  # a here-document, which its word ends at the start of a line
+        if closer.startswith("\n"):  # inside a here-document
             return None, False, _CommentState() if line.strip().startswith(closer[1:]) else state
         comments, code, at = [], "", 0
         if closer == "*/" and (margin := regex.match(r" *\*(?!/)", line)):
             at = margin.end()
         while True:
             if closer:
-                # A backslash escapes a string's closer, except in a raw string such as `r#"a"#`.
-                end = _end_of(closer, line, at, may_escape=closer[0] in "\"'`" and len(closer) != 2)
+                end = _end_of(closer, line, at)
                 if is_prose:
                     comments.append(line[at:end])
                 if end is None:
@@ -138,14 +140,19 @@ class Comments(Linewise[_CommentState]):
             code += "" if closer and is_prose else '""'  # which stands for any literal
         goes_on = code.rstrip().endswith(_GOES_ON) if code.strip() else state.goes_on
         after = _CommentState(closer, is_prose and bool(closer), goes_on)
-        return ("\t".join(comments) if comments else None), len(code.strip()) > 1, after
+        has_code = len(code.strip()) > 1  # a lone `}`, or a docstring's `r`, does not count
+        # In prose a tab is a line break, which keeps two comments on one line apart.
+        return ("\t".join(comments) if comments else None), has_code, after
 
     def _is_docstring(self, code_before: str, state: _CommentState) -> bool:
         stands_alone = _BEFORE_A_DOCSTRING.fullmatch(code_before) and not state.goes_on
         return self._language.has_docstrings and bool(stands_alone)
 
 
-def _end_of(closer: str, line: str, at: int, may_escape: bool) -> int | None:
+def _end_of(closer: str, line: str, at: int) -> int | None:
+    """Find the closer in a line, passing over any that a backslash escapes in a string."""
+    is_raw = closer == '"#'  # Rust's `r#"a"#`, in which a backslash is an ordinary character
+    may_escape = closer[0] in "\"'`" and not is_raw
     pattern = regex.escape(closer)
     found = regex.search(rf"\\.(*SKIP)(?!)|{pattern}" if may_escape else pattern, line, pos=at)
     return found.start() if found else None
@@ -162,18 +169,18 @@ def _read_comment(comment: str, example: _CodeExample) -> tuple[Line, _CodeExamp
     if example.closer is not None:
         has_ended = text.startswith(example.closer) if example.closer else not text
         return BREAK, _CodeExample() if has_ended else example
-    if not text or (example.beyond is not None and indent > example.beyond):
+    if not text or (example.deeper_than is not None and indent > example.deeper_than):
         return BREAK, example._replace(in_list=False)
     for opener, closer in (("```", "```"), (">>>", ""), ("@example", ""), ("<pre>", "</pre>")):
         if text.startswith(opener):
             return BREAK, _CodeExample(closer)
     if text.startswith((".. code", ".. sourcecode", ".. math")):
-        return BREAK, _CodeExample(beyond=indent)
+        return BREAK, _CodeExample(deeper_than=indent)
     if _TOOL_DIRECTIVE.match(text) or _RULE.fullmatch(text):
         return BREAK, _CodeExample()
     tag = _TAG.match(text)
     after = _CodeExample(
-        beyond=indent if text.endswith("::") and not text.startswith("..") else None
+        deeper_than=indent if text.endswith("::") and not text.startswith("..") else None
     )
     in_list = bool(_LIST_MARKER.match(text)) or (example.in_list and indent > 1)
     after = after._replace(in_list=in_list)

@@ -2,7 +2,8 @@
 
 The state is a stack of the delimiters that are open, and its top decides how the text is read. In
 `#figure(caption: [A $x` the stack is `(`, `[`, `$`. Text is prose only when the stack is empty or
-has `[` on top.
+has `[` on top. In the prose, one OPAQUE_MARKER stands for anything else, so that the words on
+either side of it do not look adjacent.
 """
 
 from typing import NamedTuple
@@ -26,13 +27,14 @@ _STATEMENT = "#"  # such as `#let`, which ends with its line
 _DISPLAY_MATHS = "$ "  # which, unlike inline maths, may span blank lines
 _DEEPEST = 50  # entries on the stack that are kept from line to line
 
-# The next token in each mode. A group `opener` pushes on the stack, and `closer` pops.
-_ANYWHERE = r"(?P<opener>```+|`|\$|/\*)|(?P<comment>//.*)"  # raw text, maths or a comment
+# The next token in each mode. A group `opener` pushes on the stack, and `closer` pops. A
+# `comment` leaves no trace in the prose, nor does the name of a call that `content` follows.
+_RAW_MATHS_OR_COMMENT = r"(?P<opener>```+|`|\$|/\*)|(?P<comment>//.*)"
 _IN_MARKUP = regex.compile(
     rf"""
       \\.?                # an escaped symbol
     | https?://[^\s\]]*   # in which `//` opens no comment
-    | {_ANYWHERE}
+    | {_RAW_MATHS_OR_COMMENT}
     | (?P<opener>\#) (?= (?:let|set|show|import|include|if|for|while|context) \b )
       # A variable or a call: `#name`, `#a.b(`, `#emph[`, or `.method(` after another call
     | (?: \# | (?<=[)\]])\. ) [\p{{L}}_][\w-]*+ (?: \.\p{{L}}[\w-]*+ )*
@@ -45,12 +47,14 @@ _IN_MARKUP = regex.compile(
     regex.VERBOSE,
 )
 _STRING = r'"(?:\\.|[^"\\])*+"?'
-_IN_CODE = regex.compile(rf"{_STRING}|{_ANYWHERE}|(?P<opener>[(\[{{])|(?P<closer>[)\]}};])")
+_IN_CODE = regex.compile(
+    rf"{_STRING}|{_RAW_MATHS_OR_COMMENT}|(?P<opener>[(\[{{])|(?P<closer>[)\]}};])"
+)
 _IN_MATHS = regex.compile(r'\\.|"[^"$]*"|(?P<closer>\$)')
 _IN_COMMENT = regex.compile(r"(?P<opener>/\*)|(?P<closer>\*/)")  # comments nest
 
 _HEADING = regex.compile(r"(=+) +")
-_OPENS_TABLE = regex.compile(r"(?r)(?<![\w.-])table\(")  # matched backwards from the bracket
+_OPENS_TABLE = regex.compile(r"(?r)(?<![\w.-])table\(")  # matched backwards from the `(`
 # `columns: 3` or `columns: (1fr, auto)`
 _COLUMNS = regex.compile(r"columns: *(?:(?P<count>[0-9]{1,3})\b|\((?P<widths>[^()]*)\))")
 _LIST_MARKER = regex.compile(r"(?:[-+/]|\d+\.)(?: +|$)")  # `- `, `/ `, `1. `
@@ -58,7 +62,7 @@ _LIST_MARKER = regex.compile(r"(?:[-+/]|\d+\.)(?: +|$)")  # `- `, `/ `, `1. `
 
 class _TypstState(NamedTuple):
     openers: tuple[str, ...] = ()
-    table_depth: int = 0  # how many of the openers lead to a table's arguments, if one is open
+    table_depth: int = 0  # the stack's depth just inside `table(`, or 0 outside any table
     cells: CellCount = CellCount()
 
 
@@ -72,8 +76,10 @@ class Typst(Linewise[_TypstState]):
     def read_line(self, line: str, state: _TypstState) -> tuple[Line, _TypstState]:
         """Scan a line for its prose, and classify it as table cells, a heading, an item or text."""
         if not line.strip():
+            # Inline maths or raw text that was never closed ends with its paragraph.
             if state.openers[-1:] in (("$",), ("`",)):
                 state = state._replace(openers=state.openers[:-1])
+            # A blank line ends a paragraph, but means nothing between a table's cells.
             return (NOTHING if state.table_depth else BREAK), state
         scanner = _TypstScanner(state)
         text = scanner.prose_of(line).strip(" ")
@@ -98,16 +104,19 @@ class _TypstScanner:
     def prose_of(self, line: str) -> str:
         """Return the line's prose, updating the stack and the table's cells token by token."""
         stack = self._stack
-        is_code = not (_is_markup(stack) or stack[-1] == "/*" or self._table_depth)
-        parts = [OPAQUE_MARKER] if is_code else []
+        # A line that begins in code, maths or raw text interrupts the prose. The code between a
+        # table's cells does not, since the cells are kept apart anyway.
+        interrupts = not (_is_markup(stack) or stack[-1] == "/*" or self._table_depth)
+        parts = [OPAQUE_MARKER] if interrupts else []
         at = 0
         self._note_columns(line, 0)
         while token := _pattern_for(stack).search(line, at):
             was_markup = _is_markup(stack)
             opens_cell = token[0] == "[" and self._is_between_cells()
+            # `#link("a")[text]` shows only its text, so at `)[` the call's marker is taken back.
             follows_call = at == token.start() and line.endswith(")[", 0, token.end())
             if was_markup and follows_call and parts[-1:] == [OPAQUE_MARKER]:
-                parts.pop()  # as in `#link("a")[text]`, the call shows its content and nothing else
+                parts.pop()
             if was_markup:
                 parts += [line[at : token.start()], _text_for(token)]
             at = token.end()
@@ -115,9 +124,9 @@ class _TypstScanner:
             self._follow_table(line, at)
             if opens_cell:
                 separator, self._cells = self._cells.next_cell()
-                parts.append(separator)
+                parts.append(separator)  # which begins a new cell or a new row
             elif not was_markup and token[0] == "[":  # content inside code, such as a caption
-                parts.append("\t")
+                parts.append("\t")  # in prose, a tab is a line break inside a paragraph
             elif was_markup and token[0] == "]" and not _is_markup(stack):
                 parts.append(" ")
         return "".join(parts) + (line[at:] if _is_markup(stack) else "")
@@ -152,7 +161,7 @@ def _update_stack(token: regex.Match[str], stack: list[str]) -> None:
         stack.append(opener)
     elif closer and stack and stack[-1] == _STATEMENT:
         stack.pop()
-        if closer != ";" and stack:  # it closes what the statement stood in, too
+        if closer != ";" and stack:  # in `[#set text(red)]`, the `]` ends both
             stack.pop()
     elif closer and stack and closer != ";":
         stack.pop()
