@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 import pytest
 
+from foreword.text.document import Document
 from foreword.text.syntaxes import syntax_of_buffer, syntax_of_file
 from tests.support.building import Model, build_from
 from tests.support.writing import knows, write
@@ -235,3 +236,10 @@ def test_source_files_are_not_learned_from(writer_with, tmp_path):
 def test_a_format_that_the_editor_lacks_is_known_by_its_suffix():
     assert syntax_of_buffer("plaintext", PurePath("a.org")) is syntax_of_file("a.org")
     assert syntax_of_buffer("markdown", PurePath("a.txt")) is syntax_of_file("a.md")
+
+
+@pytest.mark.parametrize("hashes", ["#", "##"])
+def test_a_backslash_does_not_escape_the_end_of_a_raw_string_in_rust(hashes):
+    source = f'let path = r{hashes}"C:\\"{hashes}; // The root of the disk\n'
+    document = Document(source, syntax_of_buffer("rust", None))
+    assert "".join(document.all_prose()) == "The root of the disk"

@@ -151,7 +151,9 @@ class Comments(Linewise[_CommentState]):
 
 def _end_of(closer: str, line: str, at: int) -> int | None:
     """Find the closer in a line, passing over any that a backslash escapes in a string."""
-    is_raw = closer == '"#'  # Rust's `r#"a"#`, in which a backslash is an ordinary character
+    is_raw = closer.startswith(
+        '"#'
+    )  # Rust's `r#"a"#`, in which a backslash is an ordinary character
     may_escape = closer[0] in "\"'`" and not is_raw
     pattern = regex.escape(closer)
     found = regex.search(rf"\\.(*SKIP)(?!)|{pattern}" if may_escape else pattern, line, pos=at)
