@@ -61,6 +61,20 @@ class TestWithAFakeNetwork:
     def test_it_carries_a_phrase_on(self, writer_with):
         assert writer_with(neural=True).ghost("We saw the ") == "zebra crossing"
 
+    @pytest.mark.parametrize(("short_completions", "least"), [(False, 0.55), (True, 0.4)])
+    def test_ghost_text_must_be_likelier_unless_every_key_counts(
+        self, writer_with, short_completions, least
+    ):
+        text = "We would like to thank everyone who has contributed to the development of it"
+
+        def ghosts(**settings):  # the network's answers are never received
+            writer = writer_with(learn=False, short_completions=short_completions, **settings)
+            for end in range(len(text)):
+                with writer.at(text[:end]) as location:
+                    yield writer.engine.ghost(*location).text
+
+        assert list(ghosts(neural=True)) == list(ghosts(ghost_confidence=least))
+
     def test_an_answer_says_whether_a_better_one_is_pending(self, writer_with):
         writer = writer_with(neural=True)
         engine = writer.engine

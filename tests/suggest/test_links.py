@@ -60,3 +60,8 @@ def test_a_commits_trailers(tables_only, typed, trailer):
     assert tables_only.accept(message, syntax=COMMIT) == f"Fix it\n\n{trailer}"
     assert typed + tables_only.ghost(message, syntax=COMMIT) == trailer
     assert trailer not in tables_only.words(f"It was {typed}", syntax=COMMIT)
+
+
+def test_every_matching_tag_is_listed_and_the_most_used_comes_first(learning):
+    text = "#plans and #plants, #plants or #places\n\nFiled under #pla"
+    assert learning.words(text) == ["plants", "places", "plans"]

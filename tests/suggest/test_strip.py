@@ -182,3 +182,8 @@ def test_the_protocol_gives_phrases_as_plain_text_and_ranges_in_code_units():
     assert listed.get("insertTextFormat", 1) == listed["insertTextMode"] == 1
     assert (len(strip), strip[0]["newText"]) == (3, f"{ADDRESS} ")
     assert [strip[0]["range"][end]["character"] for end in ("start", "end")] == [3, 8]
+
+
+def test_a_pick_after_an_ellipsis_has_its_space_although_a_word_could_touch_it(tables_only):
+    assert tables_only.words("I am not sure…")
+    assert picks(tables_only, "I am not sure…")[0].text.startswith(" ")

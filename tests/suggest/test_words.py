@@ -202,3 +202,26 @@ def test_blocking_a_word_blocks_its_possessive_but_no_contraction(writer_with):
     assert "won't" in writer.words("I wo")
     assert "won" not in writer.words("They have wo")
     assert not {"Google", "Google's"} & set(writer.words("It is Googl"))
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("We met Zorblax. Ask Zorblax", "Zorblaxs"),
+        ("We met Quuxles. Ask Quuxles'", "Quuxles's"),
+        ("Ask Won'", "Won's"),
+        ("Ask O'", "O's"),
+    ],
+)
+def test_a_possessive_is_invented_only_where_nothing_else_fits(learning, text, wrong):
+    assert wrong not in learning.words(text)[:5]
+
+
+def test_an_affix_is_offered_only_once_it_is_begun(learning):
+    used_twice = "It is a non-profit. It is a non-starter. It is a "
+    assert "non" not in learning.words(used_twice)
+    assert "non" in learning.words(f"{used_twice}no")
+
+
+def test_the_writers_own_name_is_offered_without_its_capital_being_typed(learning):
+    assert learning.words("We met Zorblax on Monday. Ask zorb")[0] == "Zorblax"

@@ -12,6 +12,7 @@ from foreword.learning.extraction import TokenExtractor
 from foreword.learning.known_words import KnownWords
 from foreword.text.document import Document, Position
 from foreword.text.secrets.labels import label_offsets
+from foreword.text.secrets.unknown_words import hide_unknown_secrets
 from foreword.text.syntaxes import syntax_of_file
 from foreword.workspace.buffer import Buffer
 from tests.support.secret_cases import SECRETS, VALUE
@@ -332,3 +333,30 @@ def test_labels_are_found_alike_in_a_line_and_in_a_corpus():
         start + place for start in range(0, 2000 * len(line), len(line)) for place in places
     ]
     assert label_offsets(2000 * line) == expected
+
+
+def prose_of(text):
+    return "\n".join(Document(text, syntax_of_file("a.md")).all_prose())
+
+
+def test_a_list_of_sentences_after_a_label_and_its_value_is_still_prose():
+    sentence = "We met on Monday and it went well."
+    assert sentence in prose_of(f"Password:\nswordfish\n\n- {sentence}\n")
+
+
+def test_a_label_that_is_a_list_item_hides_its_own_items_and_not_the_next():
+    prose = prose_of("- Password:\n  swordfish\n  - The bank has it too.\n- We met on Monday.\n")
+    assert "bank" not in prose
+    assert "We met on Monday." in prose
+
+
+@pytest.mark.parametrize(
+    ("compound", "is_kept"), [("Quuxley-Zorblax", True), ("Quuxley-Zorblax-Lee", False)]
+)
+def test_only_two_unknown_names_with_a_hyphen_pass_for_a_surname(vocabulary, compound, is_kept):
+    assert (compound in hide_unknown_secrets(f"We met {compound}.", vocabulary.in_model)) == is_kept
+
+
+def test_a_weak_label_in_a_sentence_leaves_the_sentence_whole():
+    sentence = "The parser stops when the token is read."
+    assert prose_of(sentence) == sentence
