@@ -3,8 +3,8 @@
 An id means something only within its own numbering. All these arrays hold 32-bit integers, but
 each type names its axis differently, so mypy rejects an array that is passed in place of another.
 
-The special tokens (`<s>`, punctuation and the like) have the same ids in every
-numbering, and the words follow them.
+The special tokens (`<s>`, punctuation and the like) have the same ids in every numbering, and the
+words follow them.
 """
 
 from collections.abc import Iterable, Sequence

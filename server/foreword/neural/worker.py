@@ -155,9 +155,8 @@ class Predictor:
         """Return the first two tokens of each word, in each form that `WordEncodings` lists."""
 
         def first_two(gap: str, forms: Sequence[str]) -> NDArray[np.int32]:
-            return np.array(
-                [[*self._encode(gap + form), NO_TOKEN][:2] for form in forms], np.int32
-            ).T
+            pairs = [[*self._encode(gap + form), NO_TOKEN][:2] for form in forms]
+            return np.array(pairs, np.int32).T
 
         capitalised = [capitalise(word) for word in words]
         return np.array([[first_two(gap, words), first_two(gap, capitalised)] for gap in ("", " ")])

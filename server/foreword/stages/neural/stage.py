@@ -83,9 +83,8 @@ class NeuralStage(Stage):
         self._text_above: BlockMemo[str] = BlockMemo()
         self._needed: list[str] = []
         self._likely: list[str] = []
-        self._request = PredictionRequest(
-            0, [], is_needed=False
-        )  # it has texts while the worker is busy
+        # The last request that was sent. It has texts only while the worker is busy with it.
+        self._request = PredictionRequest(0, [], is_needed=False)
         self._last_read = ""
         self._words_sent = FIRST_WORD
         self._subwords = Subwords([])
@@ -115,21 +114,16 @@ class NeuralStage(Stage):
         self, block: ActiveBlock, context: Context, distribution: Distribution, candidates: ModelIds
     ) -> tuple[Distribution, list[str]]:
         """Use the network's second sub-word token to tell apart words that share their first."""
+        is_in_use = self._is_ready and not context.is_foreign
+        if not is_in_use or self._next_tokens(block, context.prose) is None:
+            return distribution, []
         needed = []
-        if (
-            self._is_ready
-            and not context.is_foreign
-            and self._next_tokens(block, context.prose) is not None
-        ):
-            for token, letters in self._subwords.ambiguous_tokens(
-                distribution, candidates, context
-            ).items():
-                if (next_tokens := self._next_tokens(block, context.prose + letters)) is None:
-                    needed.append(context.prose + letters)
-                else:
-                    distribution = self._subwords.rescored(
-                        distribution, token, next_tokens, context
-                    )
+        ambiguous = self._subwords.ambiguous_tokens(distribution, candidates, context)
+        for token, letters in ambiguous.items():
+            if (next_tokens := self._next_tokens(block, context.prose + letters)) is None:
+                needed.append(context.prose + letters)
+            else:
+                distribution = self._subwords.rescored(distribution, token, next_tokens, context)
         return distribution, needed
 
     def schedule(self, block: ActiveBlock, needed: Sequence[str], likely: Sequence[str]) -> bool:

@@ -16,7 +16,7 @@ from foreword.stages.personal.experts import DOCUMENT_WORD_EXPERTS, Expert, pred
 from foreword.stages.personal.gate import Gate, MixtureWeights
 from foreword.workspace.active_block import ActiveBlock
 
-_BREAK = np.array([START_ID], np.int32)
+_BREAK = np.array([START_ID], np.int32)  # at the cursor, so that no match runs across it
 _LOOKUP_LENGTH = 4  # tokens
 OVERCONFIDENCE, FOREIGN_OVERCONFIDENCE = 1.28, 4.0  # derived by benchmarks/fit_ghost.py
 
