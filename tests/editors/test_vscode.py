@@ -157,19 +157,26 @@ def test_comments_are_off_until_turned_on_and_then_code_gets_no_list(code):
     code.type("# Los ")
     code.settle()
     assert code.ghost() == ""
-    code.configure_user(comments=True)
-    code.wait_until_ready()
+    with code.restarting():
+        code.configure_user(comments=True)
     code.new_note(language="Python")
     code.type("Los ")
     code.settle()
     assert code.ghost() == ""
     code.type("# Los ")
-    expect_ghost(code, "Angeles")
+
+    def ghost_after_retyping():  # VS Code asks only at a key, which a new server may have missed
+        code.press("Backspace", "Space")
+        code.settle()
+        return code.ghost()
+
+    eventually(ghost_after_retyping, lambda ghost: ghost.startswith("Angeles"))
     code.press("Control+Space")
     code.settle()
     assert "Angeles" not in code.listed()
     code.press("Escape")
-    code.configure_user()
+    with code.restarting():
+        code.configure_user()
 
 
 def test_words_come_from_workspace_files_that_are_not_open(code):

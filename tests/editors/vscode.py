@@ -119,6 +119,14 @@ class VSCode:
                     found.append(child)
         return found
 
+    @contextmanager
+    def restarting(self) -> Iterator[None]:
+        """Wait afterwards for a new server, since the status bar shows the old one as ready too."""
+        old = set(self.servers())
+        yield
+        eventually(lambda: set(self.servers()) - old, seconds=60)
+        self.wait_until_ready()
+
     def configure(self, **settings) -> None:
         """Replace this machine's Foreword settings."""
         write_settings(self.machine_settings, {f"foreword.{k}": v for k, v in settings.items()})
