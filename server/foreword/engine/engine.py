@@ -58,7 +58,7 @@ class Engine:
         """Apply new settings and workspace folders."""
         self.settings, self._folders = settings, folders
         self._models.configure(model_paths(settings, folders), settings)
-        self._parser = RequestParser(Snippets(settings.phrases), self._models.knows)
+        self._parser = RequestParser(Snippets(settings.phrases), self._models.known_words.knows)
         if settings.may_learn:
             scope = learning_scope(settings, folders, self.host.warn)
             self._workspace.learn(scope, self._models.vocabularies)
@@ -147,7 +147,7 @@ class Engine:
 
     def knows(self, word: str) -> bool:
         """Tell whether any model has a word, in whatever case."""
-        return self._models.knows(word)
+        return self._models.known_words.knows(word)
 
     def probability(self, document: Document, at: Position, word: str) -> float | None:
         """Return the probability that `word` comes next.

@@ -7,6 +7,7 @@ from pathlib import Path
 from foreword.engine.languages import LanguageDetector
 from foreword.engine.pipeline import Pipeline
 from foreword.errors import ForewordError
+from foreword.learning.known_words import KnownWords
 from foreword.model.model_file import file_version
 from foreword.model.vocabulary import Vocabulary
 from foreword.runtime.background import Host
@@ -36,14 +37,11 @@ class Models:
         for pipeline in self.pipelines:
             has_network = settings.neural and pipeline.vocabulary is english
             pipeline.configure(replace(settings, neural=has_network))
+        self.known_words = KnownWords(self.vocabularies)
         self._detector = LanguageDetector(self.vocabularies)
 
     def have_changed_on_disk(self) -> bool:
         return any(file_version(path) != version for path, version in self._versions.items())
-
-    def knows(self, word: str) -> bool:
-        """Tell whether any model has a word, in whatever case."""
-        return any(pipeline.vocabulary.in_model(word) for pipeline in self.pipelines)
 
     def pipeline_for(self, block: ActiveBlock, cursor: Cursor) -> Pipeline:
         """Return the pipeline whose language fits the paragraph at the cursor."""
